@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.mayfly</groupId>
+    <artifactId>mayfly-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mayfly-jcache</artifactId>
+  <name>Mayfly JCache</name>
+  <description>A JCache (JSR-107) provider with a TTL per key and expiry events on time.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>javax.cache</groupId>
+      <artifactId>cache-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.typesafe</groupId>
+      <artifactId>config</artifactId>
+      <version>1.4.10</version>
+    </dependency>
+  </dependencies>
+</project>

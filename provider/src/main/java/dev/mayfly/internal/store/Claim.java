@@ -1,0 +1,143 @@
+package dev.mayfly.internal.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's sole right to change one key, under which it may run user code. An entry that was
+ * alive when claimed stays so for the holder, whatever the clock does.
+ *
+ * <p>A store's subclass queues each change's event with its {@link Observer} as it makes the
+ * change. This class keeps the list of what each thread holds, which costs a store nothing per
+ * entry and is all that {@link Waits} needs to find a cycle.
+ */
+public abstract class Claim<K> implements AutoCloseable {
+  // An Object[] rather than a class of ours, so that an idle pool thread pins no class loader.
+  private static final ThreadLocal<@Nullable Object[]> NEWEST =
+      ThreadLocal.withInitial(() -> new Object[1]);
+
+  private final Store<K, ?> store;
+  private final K key;
+  private final Object resource;
+
+  // Confined to the holder's thread.
+  private final @Nullable Object[] newest = NEWEST.get();
+  private @Nullable Claim<?> older;
+  private @Nullable Claim<?> newer;
+  private boolean released;
+
+  /**
+   * Records that the current thread holds {@code key}.
+   *
+   * @param resource what other threads pass to {@link Waits#await} to wait for this key
+   */
+  protected Claim(Store<K, ?> store, K key, Object resource) {
+    this.store = store;
+    this.key = key;
+    this.resource = resource;
+    older = (Claim<?>) newest[0];
+    if (older != null) {
+      older.newer = this;
+    }
+    newest[0] = this;
+  }
+
+  /** Whether the current thread holds any claim, on any store. */
+  public static boolean anyHeld() {
+    return NEWEST.get()[0] != null;
+  }
+
+  /** Returns the claims that the current thread holds on {@code store}. */
+  @SuppressWarnings("unchecked") // A claim has its store's key type.
+  public static <K> List<Claim<K>> heldOn(Store<K, ?> store) {
+    List<Claim<K>> claims = new ArrayList<>();
+    for (Claim<?> claim : held()) {
+      if (claim.store == store) {
+        claims.add((Claim<K>) claim);
+      }
+    }
+    return claims;
+  }
+
+  static List<Claim<?>> held() {
+    List<Claim<?>> claims = new ArrayList<>();
+    for (Claim<?> claim = (Claim<?>) NEWEST.get()[0]; claim != null; claim = claim.older) {
+      claims.add(claim);
+    }
+    return claims;
+  }
+
+  final Object resource() {
+    return resource;
+  }
+
+  /** Returns the key as the caller passed it. */
+  public final K key() {
+    return key;
+  }
+
+  /** Returns the stored form of the value, or null if the key is absent. */
+  public abstract @Nullable Object value();
+
+  /** Returns the deadline that the entry would have after {@code expiry}, were it applied now. */
+  public abstract long deadlineAfter(Expiry expiry);
+
+  /**
+   * Makes sure that {@link #set} has room for a value of this weight.
+   *
+   * @throws CacheFullException if the cache is full and may not evict
+   */
+  public void reserve(int weight) {}
+
+  /**
+   * Creates or updates the entry, after {@link #reserve}. An update whose deadline has passed is
+   * made and then expires.
+   *
+   * @return false if a new entry was not stored, being dead already or overtaken by a clearing
+   */
+  public abstract boolean set(Object value, int weight, Expiry expiry);
+
+  /** Moves a present entry's deadline. An explicit deadline yields only to an explicit expiry. */
+  public abstract void touch(Expiry expiry);
+
+  /** Removes a present entry. */
+  public abstract void remove();
+
+  /** Lets go of the key. Called once, and must let go even if it throws. */
+  protected abstract void unlock();
+
+  /** Waits until synchronous listeners have heard the changes. Called after {@link #unlock}. */
+  protected abstract void announce();
+
+  /** Lets go of the key but leaves the listeners to {@link #close}, as bulk calls need. */
+  public final void release() {
+    if (released) {
+      return;
+    }
+    released = true;
+    if (older != null) {
+      older.newer = newer;
+    }
+    if (newer != null) {
+      newer.older = older;
+    } else {
+      newest[0] = older;
+    }
+    unlock();
+  }
+
+  /**
+   * Releases the key and then tells the listeners.
+   *
+   * @throws javax.cache.event.CacheEntryListenerException if a synchronous listener threw
+   */
+  @Override
+  public final void close() {
+    try {
+      release();
+    } finally {
+      announce();
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.mayfly.internal.store;
+
+/**
+ * Turns values into the form that a store keeps, and back. Each method may run users' serialization
+ * hooks, and throws a {@code CacheException} that names the cache for what it cannot handle.
+ */
+public interface Codec<K, V> {
+  /** Returns the stored form, which later changes to {@code value} do not reach. */
+  Object encode(V value);
+
+  /** Returns a value that the caller may keep and change. */
+  V decode(Object stored);
+
+  /** Returns an equal key that shares no mutable state with {@code key}. */
+  K copyKey(K key);
+}

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A JCache provider whose expiry works like Redis's. */
+@NullMarked
+module dev.mayfly {
+  requires transitive cache.api;
+  requires static org.jspecify;
+  requires java.management;
+  requires typesafe.config;
+
+  exports dev.mayfly;
+}
