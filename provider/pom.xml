@@ -24,4 +24,20 @@
       <version>1.4.10</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Shares the store contract suite and the test helpers with other modules. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
