@@ -1,0 +1,430 @@
+package dev.mayfly;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.internal.config.Choices;
+import dev.mayfly.internal.config.Layer;
+import dev.mayfly.internal.config.Option;
+import dev.mayfly.internal.config.Policies;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.ToIntBiFunction;
+import javax.cache.configuration.CacheEntryListenerConfiguration;
+import javax.cache.configuration.CompleteConfiguration;
+import javax.cache.configuration.Configuration;
+import javax.cache.configuration.Factory;
+import javax.cache.expiry.CreatedExpiryPolicy;
+import javax.cache.expiry.EternalExpiryPolicy;
+import javax.cache.expiry.ExpiryPolicy;
+import javax.cache.expiry.ModifiedExpiryPolicy;
+import javax.cache.expiry.TouchedExpiryPolicy;
+import javax.cache.integration.CacheLoader;
+import javax.cache.integration.CacheWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cache's configuration: JCache's settings and Mayfly's. It is immutable, so each {@code with}
+ * method returns a changed copy.
+ *
+ * <pre>{@code
+ * manager.createCache(
+ *     "sessions",
+ *     MayflyConfiguration.of(String.class, Session.class)
+ *         .withMaxEntries(100_000)
+ *         .withExpireAfterAccess(Duration.ofMinutes(30)));
+ * }</pre>
+ *
+ * <p>The manager's {@code defaults} fill the settings that no {@code with} method chose, and a
+ * section of its file that matches the cache's name overrides those that one did. Two
+ * configurations are equal when they choose the same settings and give them equal values.
+ *
+ * <p>It can be serialized if its weigher and lifetime function can.
+ *
+ * @param <K> the type of keys
+ * @param <V> the type of values
+ */
+public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K, V>>
+    implements CompleteConfiguration<K, V> {
+  private static final long serialVersionUID = 1;
+
+  /** Where a cache keeps its entries. */
+  public enum StoreType {
+    /** In this JVM. */
+    HEAP,
+    /** On the manager's Redis or Valkey server. It needs the module {@code mayfly-redis}. */
+    REDIS
+  }
+
+  private MayflyConfiguration(Choices choices) {
+    super(choices);
+  }
+
+  /** Returns a configuration that chooses nothing but the types of keys and values. */
+  public static <K, V> MayflyConfiguration<K, V> of(Class<K> keyType, Class<V> valueType) {
+    return new MayflyConfiguration<K, V>(Choices.OPEN)
+        .withUnlessDefault(Option.KEY_TYPE, requireNonNull(keyType, "keyType"), Object.class)
+        .withUnlessDefault(Option.VALUE_TYPE, requireNonNull(valueType, "valueType"), Object.class);
+  }
+
+  /**
+   * Returns a copy of any JCache configuration. What that left at JCache's own default counts as
+   * not chosen.
+   */
+  public static <K, V> MayflyConfiguration<K, V> from(Configuration<K, V> configuration) {
+    if (configuration instanceof MayflyConfiguration<K, V> immutable) {
+      return immutable;
+    }
+    MayflyConfiguration<K, V> copy =
+        of(configuration.getKeyType(), configuration.getValueType())
+            .withUnlessDefault(Option.STORE_BY_VALUE, configuration.isStoreByValue(), true);
+    return configuration instanceof CompleteConfiguration<K, V> complete
+        ? copy.completedFrom(complete)
+        : copy;
+  }
+
+  private MayflyConfiguration<K, V> completedFrom(CompleteConfiguration<K, V> source) {
+    var loader = source.getCacheLoaderFactory();
+    var writer = source.getCacheWriterFactory();
+    MayflyConfiguration<K, V> copy =
+        withUnlessDefault(Option.STATISTICS, source.isStatisticsEnabled(), false)
+            .withUnlessDefault(Option.MANAGEMENT, source.isManagementEnabled(), false)
+            .withUnlessDefault(Option.LOADER, loader, null)
+            .withUnlessDefault(Option.READ_THROUGH, source.isReadThrough(), loader != null)
+            .withUnlessDefault(Option.WRITER, writer, null)
+            .withUnlessDefault(Option.WRITE_THROUGH, source.isWriteThrough(), writer != null)
+            .withUnlessDefault(
+                Option.EXPIRY_POLICY,
+                source.getExpiryPolicyFactory(),
+                EternalExpiryPolicy.factoryOf());
+    for (var listener : source.getCacheEntryListenerConfigurations()) {
+      copy = copy.withListener(listener);
+    }
+    return copy;
+  }
+
+  /**
+   * Bounds the number of entries, in place of any other bound.
+   *
+   * @throws IllegalArgumentException if {@code maxEntries} is not positive
+   */
+  public MayflyConfiguration<K, V> withMaxEntries(long maxEntries) {
+    return withoutBound().withPositive(Option.MAX_ENTRIES, maxEntries);
+  }
+
+  /**
+   * Bounds the sum of the entries' weights, in place of any other bound.
+   *
+   * @param weigher gives an entry's weight when it is written; never negative
+   * @throws IllegalArgumentException if {@code maxWeight} is not positive
+   */
+  public MayflyConfiguration<K, V> withMaxWeight(
+      long maxWeight, ToIntBiFunction<? super K, ? super V> weigher) {
+    return holding(choices.without(Option.MAX_ENTRIES))
+        .withPositive(Option.MAX_WEIGHT, maxWeight)
+        .with(Option.WEIGHER, requireNonNull(weigher, "weigher"));
+  }
+
+  /** Chooses no bound, even if the manager's {@code defaults} have one. */
+  public MayflyConfiguration<K, V> withoutBound() {
+    return holding(choices.without(Option.MAX_WEIGHT, Option.WEIGHER))
+        .with(Option.MAX_ENTRIES, null);
+  }
+
+  /**
+   * Chooses whether live entries may be dropped to make room, as they are by default. If not, a
+   * write that would pass the bound fails, as under Redis's {@code noeviction}.
+   */
+  public MayflyConfiguration<K, V> withEviction(boolean enabled) {
+    return with(Option.EVICTION, enabled);
+  }
+
+  /**
+   * Expires an entry {@code ttl} after its creation, in place of any other expiry policy.
+   *
+   * @throws IllegalArgumentException if {@code ttl} is not positive
+   */
+  public MayflyConfiguration<K, V> withExpireAfterCreate(Duration ttl) {
+    return withExpiryPolicy(CreatedExpiryPolicy.factoryOf(positive("expire-after-create", ttl)));
+  }
+
+  /**
+   * Expires an entry {@code ttl} after its last write, in place of any other expiry policy.
+   *
+   * @throws IllegalArgumentException if {@code ttl} is not positive
+   */
+  public MayflyConfiguration<K, V> withExpireAfterWrite(Duration ttl) {
+    return withExpiryPolicy(ModifiedExpiryPolicy.factoryOf(positive("expire-after-write", ttl)));
+  }
+
+  /**
+   * Expires an entry {@code ttl} after its last read or write, in place of any other expiry policy.
+   *
+   * @throws IllegalArgumentException if {@code ttl} is not positive
+   */
+  public MayflyConfiguration<K, V> withExpireAfterAccess(Duration ttl) {
+    return withExpiryPolicy(TouchedExpiryPolicy.factoryOf(positive("expire-after-access", ttl)));
+  }
+
+  /** Sets a JCache expiry policy, in place of any other. */
+  public MayflyConfiguration<K, V> withExpiryPolicy(Factory<? extends ExpiryPolicy> policy) {
+    return with(Option.EXPIRY_POLICY, requireNonNull(policy, "policy"));
+  }
+
+  /**
+   * Gives each entry a lifetime of its own. Every JCache write and load asks the function, and
+   * follows the expiry policy where it answers {@link Lifetime#DEFAULT}.
+   */
+  public MayflyConfiguration<K, V> withLifetime(
+      BiFunction<? super K, ? super V, Lifetime> lifetime) {
+    return with(Option.LIFETIME, requireNonNull(lifetime, "lifetime"));
+  }
+
+  /** Chooses no expiry policy and no lifetime, even if the manager's {@code defaults} have one. */
+  public MayflyConfiguration<K, V> withoutExpiry() {
+    return holding(choices.without(Option.LIFETIME)).with(Option.EXPIRY_POLICY, null);
+  }
+
+  /** Chooses whether keys and values are copied, as they are by default, or shared. */
+  public MayflyConfiguration<K, V> withStoreByValue(boolean storeByValue) {
+    return with(Option.STORE_BY_VALUE, storeByValue);
+  }
+
+  /** Chooses whether statistics are kept and published as an MBean. By default they are not. */
+  public MayflyConfiguration<K, V> withStatistics(boolean enabled) {
+    return with(Option.STATISTICS, enabled);
+  }
+
+  /** Chooses whether the configuration is published as an MBean. By default it is not. */
+  public MayflyConfiguration<K, V> withManagement(boolean enabled) {
+    return with(Option.MANAGEMENT, enabled);
+  }
+
+  /** Sets the loader. The cache reads through it, unless {@link #withReadThrough} says not to. */
+  public MayflyConfiguration<K, V> withLoader(Factory<? extends CacheLoader<K, V>> loader) {
+    return with(Option.LOADER, requireNonNull(loader, "loader"));
+  }
+
+  /** Chooses whether a miss calls the loader. If not, only {@code loadAll} does. */
+  public MayflyConfiguration<K, V> withReadThrough(boolean enabled) {
+    return with(Option.READ_THROUGH, enabled);
+  }
+
+  /** Sets the writer. The cache writes through it, unless {@link #withWriteThrough} says not to. */
+  public MayflyConfiguration<K, V> withWriter(
+      Factory<? extends CacheWriter<? super K, ? super V>> writer) {
+    return with(Option.WRITER, requireNonNull(writer, "writer"));
+  }
+
+  /** Chooses whether writes and removals call the writer. */
+  public MayflyConfiguration<K, V> withWriteThrough(boolean enabled) {
+    return with(Option.WRITE_THROUGH, enabled);
+  }
+
+  /**
+   * Adds a listener.
+   *
+   * @throws IllegalArgumentException if an equal one is there already
+   */
+  public MayflyConfiguration<K, V> withListener(CacheEntryListenerConfiguration<K, V> listener) {
+    var listeners = new ArrayList<>(getCacheEntryListenerConfigurations());
+    if (listeners.contains(requireNonNull(listener, "listener"))) {
+      throw new IllegalArgumentException(
+          "This listener configuration is registered already. Deregister it first.");
+    }
+    listeners.add(listener);
+    return withListeners(listeners);
+  }
+
+  /** Removes a listener, if it is there. */
+  public MayflyConfiguration<K, V> withoutListener(CacheEntryListenerConfiguration<K, V> listener) {
+    var listeners = new ArrayList<>(getCacheEntryListenerConfigurations());
+    listeners.remove(requireNonNull(listener, "listener"));
+    return withListeners(listeners);
+  }
+
+  /** Chooses where the entries are kept. By default that is the heap. */
+  public MayflyConfiguration<K, V> withStore(StoreType store) {
+    return with(Option.STORE, requireNonNull(store, "store"));
+  }
+
+  /**
+   * Keeps up to {@code maxEntries} entries of a Redis cache on the heap as well.
+   *
+   * @throws IllegalArgumentException if {@code maxEntries} is not positive
+   */
+  public MayflyConfiguration<K, V> withNearCacheMaxEntries(long maxEntries) {
+    return withPositive(Option.NEAR_CACHE_MAX_ENTRIES, maxEntries);
+  }
+
+  /** Chooses no near cache, even if the manager's {@code defaults} have one. */
+  public MayflyConfiguration<K, V> withoutNearCache() {
+    return with(Option.NEAR_CACHE_MAX_ENTRIES, null);
+  }
+
+  /** Returns the bound on the number of entries. */
+  public OptionalLong getMaxEntries() {
+    return limit(Option.MAX_ENTRIES);
+  }
+
+  /** Returns the bound on the sum of the entries' weights. */
+  public OptionalLong getMaxWeight() {
+    return limit(Option.MAX_WEIGHT);
+  }
+
+  /** Returns the weigher, which is present exactly when {@link #getMaxWeight} is. */
+  public Optional<ToIntBiFunction<? super K, ? super V>> getWeigher() {
+    return choices.get(Option.WEIGHER);
+  }
+
+  /** Returns whether live entries may be dropped to make room. */
+  public boolean isEvictionEnabled() {
+    return flag(Option.EVICTION, true);
+  }
+
+  /** Returns the function that gives each entry its lifetime. */
+  public Optional<BiFunction<? super K, ? super V, Lifetime>> getLifetime() {
+    return choices.get(Option.LIFETIME);
+  }
+
+  /** Returns where the entries are kept. */
+  public StoreType getStore() {
+    return choices.<StoreType>get(Option.STORE).orElse(StoreType.HEAP);
+  }
+
+  /** Returns the size of a Redis cache's near cache. */
+  public OptionalLong getNearCacheMaxEntries() {
+    return limit(Option.NEAR_CACHE_MAX_ENTRIES);
+  }
+
+  @Override
+  public Class<K> getKeyType() {
+    return type(Option.KEY_TYPE);
+  }
+
+  @Override
+  public Class<V> getValueType() {
+    return type(Option.VALUE_TYPE);
+  }
+
+  @Override
+  public boolean isStoreByValue() {
+    return flag(Option.STORE_BY_VALUE, true);
+  }
+
+  @Override
+  public boolean isReadThrough() {
+    return flag(Option.READ_THROUGH, choices.has(Option.LOADER));
+  }
+
+  @Override
+  public boolean isWriteThrough() {
+    return flag(Option.WRITE_THROUGH, choices.has(Option.WRITER));
+  }
+
+  @Override
+  public boolean isStatisticsEnabled() {
+    return flag(Option.STATISTICS, false);
+  }
+
+  @Override
+  public boolean isManagementEnabled() {
+    return flag(Option.MANAGEMENT, false);
+  }
+
+  @Override
+  public List<CacheEntryListenerConfiguration<K, V>> getCacheEntryListenerConfigurations() {
+    return choices
+        .<List<CacheEntryListenerConfiguration<K, V>>>get(Option.LISTENERS)
+        .orElse(List.of());
+  }
+
+  @Override
+  public @Nullable Factory<CacheLoader<K, V>> getCacheLoaderFactory() {
+    return choices.<Factory<CacheLoader<K, V>>>get(Option.LOADER).orElse(null);
+  }
+
+  @Override
+  public @Nullable Factory<CacheWriter<? super K, ? super V>> getCacheWriterFactory() {
+    return choices.<Factory<CacheWriter<? super K, ? super V>>>get(Option.WRITER).orElse(null);
+  }
+
+  /** Returns the expiry policy's factory, which is never null: by default the policy is eternal. */
+  @Override
+  public Factory<ExpiryPolicy> getExpiryPolicyFactory() {
+    return choices
+        .<Factory<ExpiryPolicy>>get(Option.EXPIRY_POLICY)
+        .orElseGet(EternalExpiryPolicy::factoryOf);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof MayflyConfiguration<?, ?> that && choices.equals(that.choices);
+  }
+
+  @Override
+  public int hashCode() {
+    return choices.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "MayflyConfiguration" + choices;
+  }
+
+  /**
+   * {@inheritDoc}
+   *
+   * @hidden
+   */
+  @Override
+  protected MayflyConfiguration<K, V> holding(Choices choices) {
+    return new MayflyConfiguration<>(choices);
+  }
+
+  private MayflyConfiguration<K, V> with(Option option, @Nullable Object value) {
+    return holding(choices.with(option, value));
+  }
+
+  private MayflyConfiguration<K, V> withUnlessDefault(
+      Option option, @Nullable Object value, @Nullable Object byDefault) {
+    return value == null || value.equals(byDefault) ? this : with(option, value);
+  }
+
+  private MayflyConfiguration<K, V> withListeners(
+      List<CacheEntryListenerConfiguration<K, V>> listeners) {
+    return holding(choices.without(Option.LISTENERS))
+        .withUnlessDefault(Option.LISTENERS, List.copyOf(listeners), List.of());
+  }
+
+  private MayflyConfiguration<K, V> withPositive(Option option, long limit) {
+    if (limit <= 0) {
+      throw new IllegalArgumentException(option + " must be positive, but was " + limit + ".");
+    }
+    return with(option, limit);
+  }
+
+  private static javax.cache.expiry.Duration positive(String setting, Duration ttl) {
+    if (requireNonNull(ttl, "ttl").isZero() || ttl.isNegative()) {
+      throw new IllegalArgumentException(
+          setting + " must be positive, but was " + ttl + ". For no expiry, call withoutExpiry.");
+    }
+    return Policies.duration(ttl);
+  }
+
+  private boolean flag(Option option, boolean byDefault) {
+    return choices.<Boolean>get(option).orElse(byDefault);
+  }
+
+  private OptionalLong limit(Option option) {
+    return choices.<Long>get(option).map(OptionalLong::of).orElse(OptionalLong.empty());
+  }
+
+  @SuppressWarnings("unchecked") // A type is left open only when it is Object.
+  private <T> Class<T> type(Option option) {
+    return (Class<T>) choices.<Class<?>>get(option).orElse(Object.class);
+  }
+}
