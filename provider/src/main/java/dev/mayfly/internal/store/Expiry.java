@@ -36,7 +36,7 @@ public record Expiry(Kind kind, long millis, boolean explicit) implements Lifeti
   /** Rounds up, so that a positive time to live never means "dead at once". */
   public static Expiry after(Duration ttl) {
     long millis = TimeUnit.MILLISECONDS.convert(ttl);
-    boolean fraction = !ttl.isNegative() && ttl.getNano() % 1_000_000 != 0;
+    boolean fraction = !ttl.isNegative() && ttl.toNanosPart() % 1_000_000 != 0;
     return afterMillis(saturate(millis) + (fraction ? 1 : 0));
   }
 
