@@ -9,4 +9,9 @@ module dev.mayfly {
   requires typesafe.config;
 
   exports dev.mayfly;
+
+  uses dev.mayfly.internal.store.RemoteStoreProvider;
+
+  provides javax.cache.spi.CachingProvider with
+      dev.mayfly.MayflyCachingProvider;
 }

@@ -8,6 +8,15 @@ public interface Observer<K> {
   /** Whether any listener in this JVM hears events of this type. */
   boolean wants(EventType type);
 
+  /** Whether any listener in this JVM requires old values. */
+  boolean wantsOldValues();
+
+  /**
+   * Whether the current thread may wait for listeners. One that is inside a listener or holds a
+   * claim may not, since they could be waiting for it.
+   */
+  boolean mayWait();
+
   /**
    * Whether the listeners' backlog can take an event that no writer has waited for. While it
    * cannot, dead entries and other JVMs' events stay where they are.
@@ -19,7 +28,7 @@ public interface Observer<K> {
    * the caller must hold the key. Values are in their stored form.
    *
    * @param hash any number that is the same for equal keys
-   * @param oldValue null for CREATED
+   * @param oldValue null for CREATED, and perhaps unless old values are wanted
    * @param value null for REMOVED and EXPIRED
    * @return what the caller must pass on once it has let go of the key, in the order of these calls
    */

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * the {@link Codec}'s stored form. No method shows a dead entry.
  *
  * <p>Anything can be done through a {@link #claim}. The other writes are single steps for calls
- * that involve no user code, listeners included: no allocation on the heap, one round trip to a
- * server. They wait for a claimed key as a claim would. Reads do not.
+ * that involve no user code, listeners included, and no bound that could refuse them: no allocation
+ * on the heap, one round trip to a server. They wait for a claimed key as a claim would. Reads do
+ * not.
  */
 public interface Store<K, V> {
   Codec<K, V> codec();

@@ -25,16 +25,16 @@ public final class Waits {
   private static final Map<Object, Object> WANTED_BY_HOLDER = new IdentityHashMap<>();
 
   private final String cacheName;
-  private final Duration timeout;
+  private final long timeoutNanos;
 
   public Waits(String cacheName, Duration timeout) {
     this.cacheName = cacheName;
-    this.timeout = timeout;
+    this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
   }
 
   /** Returns how long one operation may wait in all. */
   public long patienceNanos() {
-    return TimeUnit.NANOSECONDS.convert(timeout);
+    return timeoutNanos;
   }
 
   /**
@@ -70,7 +70,7 @@ public final class Waits {
     if (patienceNanos <= 0) {
       throw new CacheException(
           "Cache '%s' gave up after %d ms of waiting for %s. Look for a stuck loader, writer, processor or listener, or raise claim-timeout."
-              .formatted(cacheName, timeout.toMillis(), what));
+              .formatted(cacheName, timeoutNanos / 1_000_000, what));
     }
   }
 

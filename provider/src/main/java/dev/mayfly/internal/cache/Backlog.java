@@ -1,0 +1,87 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.internal.store.Waits;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one cache's undelivered events that no writer is waiting for, and holds writers back while
+ * there are too many.
+ *
+ * <p>A listener's own writes never wait, since the listener may be what has to make room. Their
+ * events count against the cache that it listens to instead, which slows their real origin.
+ */
+final class Backlog {
+  static final int LIMIT = 16_384;
+
+  /** Writers are woken only here, so that they do not wake for every single event. */
+  private static final int RESUME_AT = LIMIT - LIMIT / 8;
+
+  private static final long RECHECK_NANOS = 10_000_000;
+
+  /** The backlog that the current thread's outermost running listener belongs to. */
+  private static final ThreadLocal<@Nullable Backlog> ORIGIN = new ThreadLocal<>();
+
+  private final Waits waits;
+  private final AtomicInteger size = new AtomicInteger();
+  private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
+
+  Backlog(Waits waits) {
+    this.waits = waits;
+  }
+
+  static boolean isInsideListener() {
+    return ORIGIN.get() != null;
+  }
+
+  /** Marks the current thread as running listeners, and returns what {@link #leave} restores. */
+  @Nullable Backlog enter() {
+    Backlog outer = ORIGIN.get();
+    if (outer == null) {
+      ORIGIN.set(this);
+    }
+    return outer;
+  }
+
+  static void leave(@Nullable Backlog outer) {
+    ORIGIN.set(outer);
+  }
+
+  boolean hasRoom() {
+    return size.get() < LIMIT;
+  }
+
+  /** Counts an event, and returns the backlog that must hear when it is {@link #done}. */
+  Backlog add() {
+    Backlog origin = ORIGIN.get();
+    Backlog charged = origin != null ? origin : this;
+    charged.size.incrementAndGet();
+    return charged;
+  }
+
+  void done() {
+    if (size.decrementAndGet() == RESUME_AT) {
+      waiting.forEach(LockSupport::unpark);
+    }
+  }
+
+  void awaitRoom() {
+    if (hasRoom() || isInsideListener()) {
+      return;
+    }
+    long start = System.nanoTime();
+    waiting.add(Thread.currentThread());
+    try {
+      while (!hasRoom()) {
+        long patienceNanos = waits.patienceNanos() - (System.nanoTime() - start);
+        waits.requirePatience(patienceNanos, "its listeners to catch up, and changed nothing");
+        LockSupport.parkNanos(this, Math.min(patienceNanos, RECHECK_NANOS));
+      }
+    } finally {
+      waiting.remove(Thread.currentThread());
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Expiry;
+
+/**
+ * A write that is ready to commit. Whatever could refuse it has had its say, so the cache and the
+ * system behind its writer cannot end up disagreeing.
+ */
+record Change<K, V>(Claim<K> claim, V value, Object stored, int weight, Expiry expiry) {
+  /** Returns false if nothing was stored. */
+  boolean commit() {
+    return claim.set(stored, weight, expiry);
+  }
+}

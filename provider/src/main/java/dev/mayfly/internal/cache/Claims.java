@@ -1,0 +1,92 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import javax.cache.event.CacheEntryListenerException;
+import org.jspecify.annotations.Nullable;
+
+/** Claims keys for a cache's operations, once its listeners have room for their events. */
+final class Claims<K> {
+  private final Store<K, ?> store;
+  private final Backlog backlog;
+
+  Claims(Store<K, ?> store, Backlog backlog) {
+    this.store = store;
+    this.backlog = backlog;
+  }
+
+  Claim<K> one(K key) {
+    backlog.awaitRoom();
+    return store.claim(key);
+  }
+
+  /**
+   * Runs {@code action} on all the keys that can be claimed at once, and then on the rest in later
+   * batches. It waits only while it holds nothing, so bulk calls cannot deadlock with each other.
+   */
+  void inBatches(List<K> keys, Consumer<List<Claim<K>>> action) {
+    CacheEntryListenerException listenerFailure = null;
+    boolean waitForFirst = false;
+    for (List<K> pending = keys; !pending.isEmpty(); waitForFirst = true) {
+      backlog.awaitRoom();
+      List<K> contended = new ArrayList<>();
+      List<Claim<K>> batch = new ArrayList<>(pending.size());
+      try {
+        for (K key : pending) {
+          Claim<K> claim = waitForFirst && batch.isEmpty() ? store.claim(key) : store.tryClaim(key);
+          if (claim == null) {
+            contended.add(key);
+          } else {
+            batch.add(claim);
+          }
+        }
+        action.accept(batch);
+      } catch (RuntimeException | Error e) {
+        suppress(e, closeAll(batch));
+        throw e;
+      }
+      // A listener's failure undoes nothing, so it must not cost the later batches their turn.
+      Throwable failure = closeAll(batch);
+      if (failure instanceof CacheEntryListenerException e) {
+        listenerFailure = e;
+      } else if (failure instanceof RuntimeException e) {
+        throw e;
+      } else if (failure instanceof Error e) {
+        throw e;
+      }
+      pending = contended;
+    }
+    if (listenerFailure != null) {
+      throw listenerFailure;
+    }
+  }
+
+  /** Releases every key before any listener runs, and returns the first failure. */
+  private static @Nullable Throwable closeAll(List<? extends Claim<?>> batch) {
+    Throwable released = forEach(batch, Claim::release);
+    Throwable announced = forEach(batch, Claim::close);
+    return released != null ? released : announced;
+  }
+
+  private static @Nullable Throwable forEach(
+      List<? extends Claim<?>> batch, Consumer<Claim<?>> step) {
+    Throwable first = null;
+    for (Claim<?> claim : batch) {
+      try {
+        step.accept(claim);
+      } catch (RuntimeException | Error e) {
+        first = first == null ? e : first;
+      }
+    }
+    return first;
+  }
+
+  private static void suppress(Throwable failure, @Nullable Throwable later) {
+    if (later != null && later != failure) {
+      failure.addSuppressed(later);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.MayflyCache;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoredEntry;
+import java.util.Iterator;
+import javax.cache.Cache;
+import org.jspecify.annotations.Nullable;
+
+/** Iterates a cache. Each entry counts as a hit and as an access. */
+final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
+  private final Cache<K, V> cache;
+  private final Parts<K, V> parts;
+  private final Iterator<StoredEntry<K>> entries;
+  private @Nullable K removable;
+
+  EntryIterator(Cache<K, V> cache, Parts<K, V> parts) {
+    this.cache = cache;
+    this.parts = parts;
+    entries = parts.store().entries();
+  }
+
+  @Override
+  public boolean hasNext() {
+    return entries.hasNext();
+  }
+
+  @Override
+  public Cache.Entry<K, V> next() {
+    long start = parts.statistics().start();
+    Store<K, V> store = parts.store();
+    StoredEntry<K> entry = entries.next();
+    long deadline = entry.deadline();
+    Expiry onAccess = parts.lifetimes().onAccess();
+    if (!onAccess.keeps()) {
+      store.get(entry.key(), onAccess);
+      long slid = store.pexpireTime(entry.key());
+      if (slid != MayflyCache.NO_KEY) {
+        deadline = slid == MayflyCache.NO_DEADLINE ? Expiry.NO_DEADLINE : slid;
+      }
+    }
+    removable = entry.key();
+    V value = store.codec().decode(entry.value());
+    parts.statistics().read(start, true);
+    return new IteratedEntry<>(store.codec().copyKey(entry.key()), value, deadline);
+  }
+
+  @Override
+  public void remove() {
+    K key = removable;
+    if (key == null) {
+      throw new IllegalStateException(
+          "The iterator of cache '%s' has no entry to remove. Call next() first."
+              .formatted(parts.name()));
+    }
+    removable = null;
+    cache.remove(parts.store().codec().copyKey(key));
+  }
+}

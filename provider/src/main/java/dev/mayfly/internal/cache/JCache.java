@@ -1,0 +1,505 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.ExpireOption;
+import dev.mayfly.Lifetime;
+import dev.mayfly.MayflyCache;
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.MayflyStatistics;
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Codec;
+import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFactory;
+import dev.mayfly.internal.store.Waits;
+import dev.mayfly.internal.store.WriteMode;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import javax.cache.CacheManager;
+import javax.cache.configuration.CacheEntryListenerConfiguration;
+import javax.cache.configuration.Configuration;
+import javax.cache.integration.CacheLoaderException;
+import javax.cache.integration.CompletionListener;
+import javax.cache.processor.EntryProcessor;
+import javax.cache.processor.EntryProcessorException;
+import javax.cache.processor.EntryProcessorResult;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cache that users hold. It checks each call and passes it to {@link Reads}, {@link Writes} or
+ * an {@link Invocation}, where JCache's methods and Redis's commands share their rules.
+ */
+final class JCache<K, V> implements MayflyCache<K, V> {
+  private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
+
+  final Management management;
+  private final Manager manager;
+  private final String name;
+  private final MayflyConfiguration<K, V> configuration;
+  private final Callbacks callbacks;
+  private final Arguments<K, V> arguments;
+  private final Events<K, V> events;
+  private final Store<K, V> store;
+  private final Parts<K, V> parts;
+  private final Reads<K, V> reads;
+  private final Writes<K, V> writes;
+
+  /** Set under this object's monitor. */
+  private volatile boolean closed;
+
+  JCache(
+      Manager manager, String name, MayflyConfiguration<K, V> configuration, StoreFactory stores) {
+    this.manager = manager;
+    this.name = name;
+    this.configuration = configuration;
+    Statistics statistics = new Statistics();
+    Waits waits = new Waits(name, manager.settings.claimTimeout());
+    arguments = new Arguments<>(name, configuration);
+    callbacks = new Callbacks(name);
+    management = new Management(manager.getURI(), name, configuration, statistics);
+    events = new Events<>(name, this, this::codec, statistics, manager.workers.listeners, waits);
+    store = stores.open(name, configuration, events);
+    try {
+      Lifetimes<K, V> lifetimes =
+          new Lifetimes<>(
+              name,
+              callbacks.create(configuration.getExpiryPolicyFactory(), "expiry policy"),
+              configuration.getLifetime().orElse(null));
+      Source<K, V> source = new Source<>(name, configuration, callbacks);
+      Claims<K> claims = new Claims<>(store, events.backlog);
+      parts = new Parts<>(name, arguments, store, claims, lifetimes, source, events, statistics);
+      writes = new Writes<>(parts, configuration);
+      reads = new Reads<>(parts, writes);
+      configuration.getCacheEntryListenerConfigurations().forEach(this::registerCacheEntryListener);
+      management.enableStatistics(configuration.isStatisticsEnabled());
+      management.enableManagement(configuration.isManagementEnabled());
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  private Codec<K, V> codec() {
+    return store.codec();
+  }
+
+  static IllegalStateException closed(String name) {
+    return new IllegalStateException(
+        "Cache '%s' is closed. Get or create it again from an open manager.".formatted(name));
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw closed(name);
+    }
+  }
+
+  /** Checks what every single-key call must. */
+  private K checked(K key) {
+    requireOpen();
+    return arguments.present(key, "key");
+  }
+
+  private @Nullable V decode(@Nullable Object stored) {
+    return stored == null ? null : codec().decode(stored);
+  }
+
+  // Reads
+
+  @Override
+  public @Nullable V get(K key) {
+    return reads.get(checked(key));
+  }
+
+  @Override
+  public Map<K, V> getAll(Set<? extends K> keys) {
+    requireOpen();
+    return reads.getAll(arguments.keys(keys));
+  }
+
+  @Override
+  public boolean containsKey(K key) {
+    return store.contains(checked(key));
+  }
+
+  @Override
+  public @Nullable V getAndExpire(K key, Lifetime lifetime) {
+    return reads.getAndExpire(checked(key), (Expiry) arguments.present(lifetime, "lifetime"));
+  }
+
+  @Override
+  public @Nullable V computeIfAbsent(
+      K key, Lifetime lifetime, Function<? super K, ? extends @Nullable V> source) {
+    return reads.computeIfAbsent(
+        checked(key), arguments.present(lifetime, "lifetime"), arguments.present(source, "source"));
+  }
+
+  @Override
+  public void loadAll(
+      Set<? extends K> keys, boolean replaceExistingValues, @Nullable CompletionListener listener) {
+    requireOpen();
+    List<K> copy = arguments.keys(keys);
+    if (parts.source().hasLoader()) {
+      manager.workers.loaders.execute(() -> loadAllNow(copy, replaceExistingValues, listener));
+    } else if (listener != null) {
+      listener.onCompletion();
+    }
+  }
+
+  private void loadAllNow(List<K> keys, boolean replace, @Nullable CompletionListener listener) {
+    try {
+      requireOpen();
+      reads.loadAll(keys, replace, null);
+    } catch (RuntimeException | Error e) {
+      String message = "Cache '%s' could not finish a loadAll.".formatted(name);
+      if (listener == null) {
+        LOGGER.log(Level.WARNING, message, e);
+      } else {
+        listener.onException(
+            e instanceof RuntimeException failure ? failure : new CacheLoaderException(message, e));
+      }
+      return;
+    }
+    if (listener != null) {
+      listener.onCompletion();
+    }
+  }
+
+  @Override
+  public Iterator<Entry<K, V>> iterator() {
+    requireOpen();
+    return new EntryIterator<>(this, parts);
+  }
+
+  // Writes
+
+  private @Nullable Object write(K key, V value, WriteMode mode, Lifetime lifetime) {
+    requireOpen();
+    arguments.entry(key, value);
+    return writes.put(key, value, mode, arguments.present(lifetime, "lifetime"));
+  }
+
+  @Override
+  public void put(K key, V value) {
+    set(key, value, Lifetime.DEFAULT);
+  }
+
+  @Override
+  public void set(K key, V value, Lifetime lifetime) {
+    write(key, value, WriteMode.ALWAYS, lifetime);
+  }
+
+  @Override
+  public @Nullable V getAndPut(K key, V value) {
+    return getAndSet(key, value, Lifetime.DEFAULT);
+  }
+
+  @Override
+  public @Nullable V getAndSet(K key, V value, Lifetime lifetime) {
+    return decode(write(key, value, WriteMode.GET_ALWAYS, lifetime));
+  }
+
+  @Override
+  public boolean putIfAbsent(K key, V value) {
+    return setIfAbsent(key, value, Lifetime.DEFAULT);
+  }
+
+  @Override
+  public boolean setIfAbsent(K key, V value, Lifetime lifetime) {
+    return write(key, value, WriteMode.IF_ABSENT, lifetime) == null;
+  }
+
+  @Override
+  public boolean setIfPresent(K key, V value, Lifetime lifetime) {
+    return write(key, value, WriteMode.IF_PRESENT, lifetime) != null;
+  }
+
+  @Override
+  public boolean replace(K key, V value) {
+    return setIfPresent(key, value, Lifetime.DEFAULT);
+  }
+
+  @Override
+  public boolean replace(K key, V oldValue, V newValue) {
+    arguments.entry(checked(key), newValue);
+    return writes.compareAndSet(key, arguments.present(oldValue, "value"), newValue);
+  }
+
+  @Override
+  public @Nullable V getAndReplace(K key, V value) {
+    return decode(write(key, value, WriteMode.GET_IF_PRESENT, Lifetime.DEFAULT));
+  }
+
+  @Override
+  public void putAll(Map<? extends K, ? extends V> map) {
+    requireOpen();
+    List<K> keys = new ArrayList<>(arguments.present(map, "map").size());
+    List<V> values = new ArrayList<>(map.size());
+    map.forEach(
+        (key, value) -> {
+          arguments.entry(key, value);
+          keys.add(key);
+          values.add(value);
+        });
+    writes.putAll(keys, values);
+  }
+
+  @Override
+  public boolean remove(K key) {
+    return writes.remove(checked(key), WriteMode.ALWAYS) != null;
+  }
+
+  @Override
+  public boolean remove(K key, V oldValue) {
+    return writes.compareAndSet(checked(key), arguments.present(oldValue, "value"), null);
+  }
+
+  @Override
+  public @Nullable V getAndRemove(K key) {
+    return decode(writes.remove(checked(key), WriteMode.GET_ALWAYS));
+  }
+
+  @Override
+  public void removeAll(Set<? extends K> keys) {
+    requireOpen();
+    writes.removeAll(arguments.keys(keys));
+  }
+
+  @Override
+  public void removeAll() {
+    requireOpen();
+    writes.removeAll();
+  }
+
+  @Override
+  public void clear() {
+    requireOpen();
+    store.clear();
+  }
+
+  // Processors
+
+  @Override
+  public <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object... args) {
+    checked(key);
+    arguments.present(processor, "entry processor");
+    long start = parts.statistics().start();
+    try (Claim<K> claim = parts.claims().one(key)) {
+      parts.statistics().read(start, claim.value() != null);
+      Invocation<K, V> entry = new Invocation<>(parts, claim);
+      T result;
+      try {
+        result = processor.process(entry, args);
+      } catch (Exception e) {
+        throw processorFailure(e);
+      }
+      entry.commit(reads, writes, start);
+      return result;
+    }
+  }
+
+  @Override
+  public <T> Map<K, EntryProcessorResult<T>> invokeAll(
+      Set<? extends K> keys, EntryProcessor<K, V, T> processor, Object... args) {
+    requireOpen();
+    arguments.present(processor, "entry processor");
+    Map<K, EntryProcessorResult<T>> results = new HashMap<>();
+    for (K key : arguments.keys(keys)) {
+      try {
+        T result = invoke(key, processor, args);
+        if (result != null) {
+          results.put(key, () -> result);
+        }
+      } catch (RuntimeException e) {
+        EntryProcessorException failure = processorFailure(e);
+        results.put(
+            key,
+            () -> {
+              throw failure;
+            });
+      }
+    }
+    return results;
+  }
+
+  /** Wraps once only, because Spring unwraps once. */
+  private EntryProcessorException processorFailure(Exception e) {
+    return e instanceof EntryProcessorException own
+        ? own
+        : new EntryProcessorException(
+            "Processing an entry of cache '%s' failed with %s."
+                .formatted(name, e.getClass().getName()),
+            e);
+  }
+
+  @Override
+  public long increment(K key, long delta, Lifetime ifCreated) {
+    checked(key);
+    arguments.present(ifCreated, "lifetime");
+    long start = parts.statistics().start();
+    try (Claim<K> claim = parts.claims().one(key)) {
+      Invocation<K, V> entry = new Invocation<>(parts, claim);
+      long sum = entry.increment(delta, ifCreated);
+      parts.statistics().read(start, claim.value() != null);
+      entry.commit(reads, writes, start);
+      return sum;
+    }
+  }
+
+  // Deadlines
+
+  @Override
+  public boolean expire(K key, Duration ttl, ExpireOption... options) {
+    return expire(key, Expiry.after(arguments.present(ttl, "time to live")).asExplicit(), options);
+  }
+
+  private boolean expire(K key, Expiry expiry, ExpireOption[] options) {
+    ExpireCondition condition = ExpireCondition.of(name, arguments.present(options, "option"));
+    return reads.expire(checked(key), expiry, condition) != null;
+  }
+
+  @Override
+  public boolean expireAt(K key, Instant deadline, ExpireOption... options) {
+    return expire(key, Expiry.at(arguments.present(deadline, "deadline")), options);
+  }
+
+  @Override
+  public boolean persist(K key) {
+    return store.expire(checked(key), (Expiry) Lifetime.FOREVER, ExpireCondition.HAS_DEADLINE)
+        != null;
+  }
+
+  @Override
+  public long ttl(K key) {
+    long millis = pttl(key);
+    return millis < 0 ? millis : (millis + 500) / 1000;
+  }
+
+  @Override
+  public long pttl(K key) {
+    return store.pttl(checked(key));
+  }
+
+  @Override
+  public long pexpireTime(K key) {
+    return store.pexpireTime(checked(key));
+  }
+
+  // The cache itself
+
+  @Override
+  public long size() {
+    requireOpen();
+    return store.size();
+  }
+
+  @Override
+  public MayflyStatistics statistics() {
+    return parts.statistics().snapshot(size());
+  }
+
+  @Override
+  public void registerCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
+    requireOpen();
+    events.register(arguments.present(listener, "listener configuration"));
+    store.listenersChanged();
+  }
+
+  @Override
+  public void deregisterCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
+    requireOpen();
+    events.deregister(arguments.present(listener, "listener configuration"));
+    store.listenersChanged();
+  }
+
+  /** Returns the configuration that the cache was opened with. */
+  MayflyConfiguration<K, V> initialConfiguration() {
+    return configuration;
+  }
+
+  @Override
+  public <C extends Configuration<K, V>> C getConfiguration(Class<C> type) {
+    if (!type.isInstance(configuration)) {
+      throw new IllegalArgumentException(
+          "The configuration of cache '%s' is not a %s. Ask for CompleteConfiguration or MayflyConfiguration."
+              .formatted(name, type.getName()));
+    }
+    MayflyConfiguration<K, V> current =
+        configuration
+            .withStatistics(management.isStatisticsEnabled())
+            .withManagement(management.isManagementEnabled());
+    for (var listener : configuration.getCacheEntryListenerConfigurations()) {
+      current = current.withoutListener(listener);
+    }
+    for (var listener : events.configurations()) {
+      current = current.withListener(listener);
+    }
+    return type.cast(current);
+  }
+
+  @Override
+  public String getName() {
+    return name;
+  }
+
+  @Override
+  public CacheManager getCacheManager() {
+    return manager;
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) {
+    return Arguments.unwrap(this, type);
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    if (stop()) {
+      release(Callbacks.endOfGrace());
+    }
+  }
+
+  /**
+   * Refuses new calls and ends delivery. Returns true to the one caller who must {@link #release}.
+   */
+  boolean stop() {
+    synchronized (this) {
+      if (closed) {
+        return false;
+      }
+      closed = true;
+    }
+    events.stop();
+    callbacks.stop();
+    management.close();
+    manager.forget(this);
+    return true;
+  }
+
+  void release(long endOfGraceNanos) {
+    try {
+      events.close(endOfGraceNanos);
+      callbacks.close(endOfGraceNanos);
+    } finally {
+      store.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "MayflyCache[" + name + "]";
+  }
+}

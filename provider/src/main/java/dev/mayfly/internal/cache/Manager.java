@@ -1,0 +1,294 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.MayflyConfiguration.StoreType;
+import dev.mayfly.internal.config.Settings;
+import dev.mayfly.internal.heap.HeapStores;
+import dev.mayfly.internal.store.RemoteStoreProvider;
+import dev.mayfly.internal.store.StoreFactory;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import javax.cache.CacheManager;
+import javax.cache.configuration.Configuration;
+import javax.cache.configuration.MutableConfiguration;
+import javax.cache.spi.CachingProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Opens and names caches, and owns the threads and connections that they share. */
+public final class Manager implements CacheManager {
+  final Settings settings;
+  final Workers workers;
+  private final CachingProvider provider;
+  private final URI uri;
+  private final ClassLoader classLoader;
+  private final Properties properties;
+  private final Consumer<Manager> onClose;
+  private final StoreFactory heap;
+
+  /** Held while a cache opens, and never while one closes. Finding an open cache takes no lock. */
+  private final ReentrantLock opening = new ReentrantLock();
+
+  private final Map<String, JCache<?, ?>> caches = new ConcurrentHashMap<>();
+
+  /** The caches that the settings name and nobody has destroyed, open or not. */
+  private final Set<String> declared = ConcurrentHashMap.newKeySet();
+
+  // Written under opening.
+  private @Nullable StoreFactory remote;
+  private volatile boolean closed;
+
+  /** Reads the settings, and starts nothing. {@code onClose} hears when the manager closes. */
+  public Manager(
+      CachingProvider provider,
+      URI uri,
+      ClassLoader classLoader,
+      Properties properties,
+      Consumer<Manager> onClose) {
+    this.provider = provider;
+    this.uri = uri;
+    this.classLoader = classLoader;
+    this.properties = properties;
+    this.onClose = onClose;
+    settings = Settings.load(uri, classLoader, properties);
+    workers = new Workers(classLoader);
+    heap = new HeapStores(settings, classLoader);
+    declared.addAll(settings.declaredCaches());
+  }
+
+  @Override
+  public <K, V, C extends Configuration<K, V>> Cache<K, V> createCache(
+      String name, C configuration) {
+    checked(name);
+    Objects.requireNonNull(configuration, () -> "Cache '" + name + "' needs a configuration.");
+    opening.lock();
+    try {
+      if (caches.containsKey(name)) {
+        throw new CacheException(
+            "Cache '%s' already exists. Use getCache, or destroy it first.".formatted(name));
+      }
+      return open(name, configuration);
+    } finally {
+      opening.unlock();
+    }
+  }
+
+  private <K, V> JCache<K, V> open(String name, Configuration<K, V> code) {
+    requireOpen();
+    MayflyConfiguration<K, V> configuration = settings.resolve(name, code);
+    JCache<K, V> cache = new JCache<>(this, name, configuration, stores(name, configuration));
+    caches.put(name, cache);
+    return cache;
+  }
+
+  private StoreFactory stores(String name, MayflyConfiguration<?, ?> configuration) {
+    if (configuration.getStore() == StoreType.HEAP) {
+      return heap;
+    }
+    if (remote == null) {
+      remote =
+          ServiceLoader.load(RemoteStoreProvider.class, Manager.class.getClassLoader())
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new CacheException(
+                          "Cache '%s' has store = redis, which needs dev.mayfly:mayfly-redis. Add that dependency."
+                              .formatted(name)))
+              .connect(settings, classLoader, heap);
+    }
+    return remote;
+  }
+
+  /** Returns the cache, opening it with these types if it is only declared so far. */
+  private @Nullable JCache<?, ?> find(String name, Class<?> keyType, Class<?> valueType) {
+    JCache<?, ?> cache = caches.get(checked(name));
+    if (cache != null || !declared.contains(name)) {
+      return cache;
+    }
+    opening.lock();
+    try {
+      cache = caches.get(name);
+      return cache != null || !declared.contains(name)
+          ? cache
+          : open(name, typed(keyType, valueType));
+    } finally {
+      opening.unlock();
+    }
+  }
+
+  private static <K, V> Configuration<K, V> typed(Class<K> keyType, Class<V> valueType) {
+    return new MutableConfiguration<K, V>().setTypes(keyType, valueType);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // JCache leaves this one unchecked.
+  public <K, V> @Nullable Cache<K, V> getCache(String name) {
+    return (Cache<K, V>) find(name, Object.class, Object.class);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Checked against the configuration.
+  public <K, V> @Nullable Cache<K, V> getCache(String name, Class<K> keyType, Class<V> valueType) {
+    checked(name);
+    Objects.requireNonNull(keyType, "keyType");
+    Objects.requireNonNull(valueType, "valueType");
+    JCache<?, ?> cache = find(name, keyType, valueType);
+    if (cache == null) {
+      return null;
+    }
+    Configuration<?, ?> actual = cache.initialConfiguration();
+    if (actual.getKeyType() != keyType || actual.getValueType() != valueType) {
+      throw new ClassCastException(
+          "Cache '%s' maps %s to %s, not %s to %s. Ask for its own types, or use getCache(name)."
+              .formatted(
+                  name,
+                  actual.getKeyType().getName(),
+                  actual.getValueType().getName(),
+                  keyType.getName(),
+                  valueType.getName()));
+    }
+    return (Cache<K, V>) cache;
+  }
+
+  @Override
+  public Iterable<String> getCacheNames() {
+    requireOpen();
+    Set<String> names = new TreeSet<>(declared);
+    names.addAll(caches.keySet());
+    return Collections.unmodifiableSet(names);
+  }
+
+  @Override
+  public void destroyCache(String name) {
+    JCache<?, ?> cache = caches.get(checked(name));
+    StoreFactory stores;
+    opening.lock();
+    try {
+      // Another JVM may have filled a cache that this one never opened.
+      stores =
+          stores(
+              name,
+              cache != null
+                  ? cache.initialConfiguration()
+                  : settings.resolve(name, new MutableConfiguration<>()));
+      declared.remove(name);
+    } finally {
+      opening.unlock();
+    }
+    if (cache != null) {
+      cache.close();
+    }
+    stores.destroy(name);
+  }
+
+  void forget(JCache<?, ?> cache) {
+    caches.remove(cache.getName(), cache);
+  }
+
+  @Override
+  public void enableManagement(String name, boolean enabled) {
+    JCache<?, ?> cache = find(name, Object.class, Object.class);
+    if (cache != null) {
+      cache.management.enableManagement(enabled);
+    }
+  }
+
+  @Override
+  public void enableStatistics(String name, boolean enabled) {
+    JCache<?, ?> cache = find(name, Object.class, Object.class);
+    if (cache != null) {
+      cache.management.enableStatistics(enabled);
+    }
+  }
+
+  @Override
+  public void close() {
+    StoreFactory remoteStores;
+    opening.lock();
+    try {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      remoteStores = remote;
+    } finally {
+      opening.unlock();
+    }
+    onClose.accept(this);
+
+    // All stop before any is waited for, so that they share one period of grace.
+    List<JCache<?, ?>> stopped = new ArrayList<>(caches.values());
+    stopped.removeIf(cache -> !cache.stop());
+    long endOfGraceNanos = Callbacks.endOfGrace();
+    stopped.forEach(cache -> regardless(() -> cache.release(endOfGraceNanos)));
+    if (remoteStores != null) {
+      regardless(remoteStores::close);
+    }
+    heap.close();
+    workers.close();
+  }
+
+  /** JCache asks a closing manager to go on when a cache fails to close. */
+  private void regardless(Runnable closing) {
+    try {
+      closing.run();
+    } catch (RuntimeException | Error e) {
+      System.getLogger("dev.mayfly")
+          .log(System.Logger.Level.WARNING, "A part of a cache manager failed to close.", e);
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "The cache manager is closed. Get a new one from the caching provider.");
+    }
+  }
+
+  private String checked(String name) {
+    requireOpen();
+    return Objects.requireNonNull(name, "A cache's name cannot be null.");
+  }
+
+  @Override
+  public CachingProvider getCachingProvider() {
+    return provider;
+  }
+
+  @Override
+  public URI getURI() {
+    return uri;
+  }
+
+  @Override
+  public ClassLoader getClassLoader() {
+    return classLoader;
+  }
+
+  @Override
+  public Properties getProperties() {
+    return properties;
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) {
+    return Arguments.unwrap(this, type);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.internal.store.Store;
+
+/** What one cache's operations are made from. */
+record Parts<K, V>(
+    String name,
+    Arguments<K, V> arguments,
+    Store<K, V> store,
+    Claims<K> claims,
+    Lifetimes<K, V> lifetimes,
+    Source<K, V> source,
+    Events<K, V> events,
+    Statistics statistics) {}

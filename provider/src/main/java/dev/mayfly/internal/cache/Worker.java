@@ -1,0 +1,56 @@
+package dev.mayfly.internal.cache;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs tasks one at a time and in order, on a thread that it borrows only while it has some. */
+final class Worker {
+  /** Waking a thread costs a writer more than its write, so a busy worker naps before it leaves. */
+  private static final long LINGER_NANOS = 100_000;
+
+  private final Executor threads;
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean running = new AtomicBoolean();
+
+  Worker(Executor threads) {
+    this.threads = threads;
+  }
+
+  void submit(Runnable task) {
+    tasks.add(task);
+    start();
+  }
+
+  private void start() {
+    if (!running.get() && running.compareAndSet(false, true)) {
+      try {
+        threads.execute(this::drain);
+      } catch (RejectedExecutionException | OutOfMemoryError e) {
+        // The manager has closed, or no thread can be had. The next task tries again.
+        running.set(false);
+      }
+    }
+  }
+
+  private void drain() {
+    try {
+      do {
+        for (Runnable task; (task = tasks.poll()) != null; ) {
+          task.run();
+          // One listener's interrupt is not the next one's.
+          Thread.interrupted();
+        }
+        LockSupport.parkNanos(LINGER_NANOS);
+      } while (!tasks.isEmpty());
+    } finally {
+      running.set(false);
+      if (!tasks.isEmpty()) {
+        start();
+      }
+    }
+  }
+}

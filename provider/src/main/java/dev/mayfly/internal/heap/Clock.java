@@ -1,0 +1,44 @@
+package dev.mayfly.internal.heap;
+
+import dev.mayfly.internal.store.Expiry;
+import java.time.InstantSource;
+
+/** One manager's time, in Unix milliseconds, and the rule for when it need not be read. */
+final class Clock {
+  /** Twice the sampler's longest sleep, so that a late sampler still keeps the horizon ahead. */
+  private static final long MARGIN_MILLIS = 2 * Sampler.LONGEST_SLEEP_MILLIS;
+
+  private final InstantSource source;
+  private final boolean cached;
+
+  /** A deadline after this has not come. With an exact clock, only "none" is after it. */
+  private volatile long horizon = Expiry.LAST_DEADLINE;
+
+  Clock(InstantSource source, boolean cached) {
+    this.source = source;
+    this.cached = cached;
+  }
+
+  long now() {
+    return Math.max(0, source.millis());
+  }
+
+  /** Returns a time to compare a deadline with: the real one if it matters, and otherwise zero. */
+  long nowToJudge(long deadline) {
+    return deadline <= horizon ? now() : 0;
+  }
+
+  /** Likewise, for judging {@code state} and then applying {@code expiry} to it. */
+  long nowFor(long state, Expiry expiry) {
+    return expiry.needsClock() ? now() : nowToJudge(State.deadline(state));
+  }
+
+  /** Returns the time, and moves a cached clock's horizon. Only the sampler calls it. */
+  long tick() {
+    long now = now();
+    if (cached) {
+      horizon = Math.min(now + MARGIN_MILLIS, Expiry.LAST_DEADLINE);
+    }
+    return now;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.mayfly.internal.heap;
+
+import static dev.mayfly.internal.heap.State.AWAITED;
+import static dev.mayfly.internal.heap.State.CANCELLED;
+import static dev.mayfly.internal.heap.State.CLAIMED;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.Waits;
+import java.util.Objects;
+import javax.cache.event.EventType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The holder's side of a node's claim. The holder still changes the state by CAS, because three
+ * things go on beside it: readers slide the deadline, waiters ask to be woken, and a clearing takes
+ * the value away.
+ */
+final class HeapClaim<K> extends Claim<K> {
+  final Node<K> node;
+  private final HeapStore<K, ?> store;
+
+  /** The value as the holder knows it, which another thread's clearing does not change. */
+  private @Nullable Object value;
+
+  private long reserved;
+  private boolean resized;
+  private long writtenAt;
+  private Notice notices = Notice.NONE;
+
+  private HeapClaim(HeapStore<K, ?> store, K key, Node<K> node, @Nullable Object value) {
+    super(store, key, node);
+    this.store = store;
+    this.node = node;
+    this.value = value;
+  }
+
+  /** Wraps a node that this thread has just claimed. */
+  static <K> HeapClaim<K> of(HeapStore<K, ?> store, K key, Node<K> node, @Nullable Object value) {
+    try {
+      return new HeapClaim<>(store, key, node, value);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      letGo(store, node);
+      throw e;
+    }
+  }
+
+  @Override
+  public @Nullable Object value() {
+    return value;
+  }
+
+  @Override
+  public long deadlineAfter(Expiry expiry) {
+    long state = node.settledState();
+    return State.deadline(State.after(state, expiry, store.clock.nowFor(State.FRESH, expiry)));
+  }
+
+  @Override
+  public void reserve(int weight) {
+    reserved += store.space.reserve(weight - reserved - (value == null ? 0 : node.weight()));
+  }
+
+  @Override
+  public boolean set(Object newValue, int weight, Expiry expiry) {
+    long now = store.clock.nowFor(State.FRESH, expiry);
+    boolean dead = expiry.deadline(Expiry.NO_DEADLINE, now) <= now;
+    boolean stored = !dead && publish(newValue, weight, expiry, now);
+    Object old = value;
+    if (old == null && !stored) {
+      return false;
+    }
+    value = newValue;
+    report(old == null ? EventType.CREATED : EventType.UPDATED, old, newValue);
+    if (dead) {
+      expire();
+    }
+    return true;
+  }
+
+  /** Shows readers the value, unless a clearing has overtaken the claim. */
+  private boolean publish(Object newValue, int weight, Expiry expiry, long now) {
+    long state;
+    long next;
+    do {
+      state = node.settledState();
+      if (State.is(state, CANCELLED)) {
+        return false;
+      }
+      next = State.after(state, expiry, now);
+    } while (!node.tryBeginWrite(state, next));
+    int oldWeight = node.weight();
+    if (node instanceof Node.Weighted<K> weighted) {
+      weighted.weight = weight;
+    }
+    boolean created = node.swapValue(newValue) == null;
+    node.endWrite(next);
+
+    store.space.count(created ? 1 : 0, (long) weight - (created ? 0 : oldWeight) - reserved);
+    reserved = 0;
+    resized |= created || weight != oldWeight;
+    writtenAt = now;
+    store.deadlines.moved(node, state, next);
+    return true;
+  }
+
+  @Override
+  public void touch(Expiry expiry) {
+    long now = store.clock.nowFor(State.FRESH, expiry);
+    while (value != null) {
+      long state = node.settledState();
+      if (!State.yieldsTo(state, expiry) || State.is(state, CANCELLED)) {
+        return;
+      }
+      long next = State.after(state, expiry, now);
+      if (State.deadline(next) <= now) {
+        expire();
+      } else if (node.trySetState(state, next)) {
+        store.deadlines.moved(node, state, next);
+        return;
+      }
+    }
+  }
+
+  @Override
+  public void remove() {
+    report(EventType.REMOVED, empty(), null);
+  }
+
+  private void expire() {
+    store.observer.countExpiration(/* sampled= */ false);
+    report(EventType.EXPIRED, empty(), null);
+  }
+
+  /** Makes the key absent, and returns the value that it had. */
+  @Nullable Object empty() {
+    while (!store.tryEmpty(node, node.settledState(), 0)) {}
+    Object old = value;
+    value = null;
+    return old;
+  }
+
+  private void report(EventType type, @Nullable Object oldValue, @Nullable Object newValue) {
+    K ownKey = Objects.requireNonNull(node.key);
+    notices = notices.andThen(store.observer.changed(type, ownKey, node.hash, oldValue, newValue));
+  }
+
+  @Override
+  protected void unlock() {
+    store.space.count(0, -reserved);
+    letGo(store, node);
+    if (resized) {
+      store.space.admit(node, writtenAt);
+    } else {
+      store.space.claimEnded();
+    }
+  }
+
+  private static <K> void letGo(HeapStore<K, ?> store, Node<K> node) {
+    long state;
+    boolean absent;
+    do {
+      state = node.settledState();
+      absent = node.value() == null;
+    } while (absent
+        ? !node.tryBeginWrite(state, state)
+        : !node.trySetState(state, state & ~(CLAIMED | AWAITED | CANCELLED)));
+    try {
+      if (absent) {
+        store.space.drop(node);
+      }
+    } finally {
+      if (State.is(state, AWAITED)) {
+        Waits.wake(node);
+      }
+    }
+  }
+
+  @Override
+  protected void announce() {
+    notices.deliver();
+  }
+}

@@ -1,0 +1,173 @@
+package dev.mayfly.internal.heap;
+
+import static dev.mayfly.internal.heap.State.AWAITED;
+import static dev.mayfly.internal.heap.State.CLAIMED;
+import static dev.mayfly.internal.heap.State.GONE;
+import static dev.mayfly.internal.heap.State.WRITING;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key in 40 bytes: its entry, its claim and its link in the table. A node without a value
+ * stands for a claim on an absent key.
+ *
+ * <p>Value and deadline are two fields, and a reader must never pair one write's value with another
+ * write's deadline. So a write has three steps: {@link #tryBeginWrite} shows the earlier of the two
+ * deadlines, the value changes, and the new deadline appears with a new version. A reader reads the
+ * state, the value, and the state again. If the two states are equal, the value lives at least
+ * until that deadline, even in the middle of a write, so a hit never waits for a writer.
+ *
+ * <p>An immutable pair would be shorter, but costs 24 more bytes, a cache miss on each read and an
+ * allocation on each write.
+ */
+class Node<K> {
+  private static final VarHandle STATE = field("state", long.class);
+  private static final VarHandle VALUE = field("value", Object.class);
+  private static final VarHandle NEXT = field("next", Node.class);
+
+  final int hash;
+
+  /** Null once the node is gone, so that eviction's queues keep nothing of the user's. */
+  @Nullable K key;
+
+  /** Changed only between {@link #tryBeginWrite} and the end of that write. */
+  private volatile @Nullable Object value;
+
+  /** See {@link State}. */
+  private volatile long state;
+
+  /** Changed under the segment's lock. An unlinked node keeps it for readers that stand on it. */
+  private volatile @Nullable Node<K> next;
+
+  /** See {@link Usage}. Racy by design: a lost update costs only a little accuracy. */
+  short usage;
+
+  /** Which of {@link EvictionPolicy}'s queues counts the node. Guarded by the policy's lock. */
+  byte queue;
+
+  Node(int hash, @Nullable K key, @Nullable Object value, long state) {
+    this.hash = hash;
+    this.key = key;
+    // Plain stores, since linking the node publishes them.
+    VALUE.set(this, value);
+    STATE.set(this, state);
+  }
+
+  private static VarHandle field(String name, Class<?> type) {
+    try {
+      return MethodHandles.lookup().findVarHandle(Node.class, name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  final @Nullable Object value() {
+    return value;
+  }
+
+  final long state() {
+    return state;
+  }
+
+  /** Returns the state once no write is under way, which is within a few instructions. */
+  final long settledState() {
+    long current = state;
+    for (int round = 0; State.is(current, WRITING); round++) {
+      SpinLock.pause(round);
+      current = state;
+    }
+    return current;
+  }
+
+  final boolean isGone() {
+    return State.is(state, GONE);
+  }
+
+  /** Changes the deadline or flags. {@code expected} must be settled. */
+  final boolean trySetState(long expected, long updated) {
+    return STATE.compareAndSet(this, expected, updated);
+  }
+
+  /** Starts a write, which {@link #endWrite} or {@link #endAsGone} must end. */
+  final boolean tryBeginWrite(long expected, long updated) {
+    long earlier = Math.min(State.deadline(expected), State.deadline(updated));
+    return trySetState(expected, State.withDeadline(expected, earlier) | WRITING);
+  }
+
+  /** Changes the value during a write, and returns the old one. */
+  final @Nullable Object swapValue(@Nullable Object newValue) {
+    Object old = value;
+    VALUE.setRelease(this, newValue);
+    return old;
+  }
+
+  final void endWrite(long updated) {
+    STATE.setRelease(this, State.nextVersion(updated));
+  }
+
+  /** Starts the write that removes the node, unless it is in use or has changed. */
+  final boolean tryTake(long expected) {
+    return !State.is(expected, CLAIMED | WRITING | GONE) && tryBeginWrite(expected, expected);
+  }
+
+  final void endAsGone() {
+    key = null;
+    STATE.setRelease(this, State.FRESH | GONE);
+  }
+
+  /** Asks the claim's holder for a wake-up. Returns false if there is no holder any more. */
+  final boolean markAwaited() {
+    while (true) {
+      long current = settledState();
+      if (!State.is(current, CLAIMED)) {
+        return false;
+      }
+      if (trySetState(current, current | AWAITED)) {
+        return true;
+      }
+    }
+  }
+
+  final @Nullable Node<K> next() {
+    return next;
+  }
+
+  final void setNext(@Nullable Node<K> node) {
+    NEXT.setRelease(this, node);
+  }
+
+  int weight() {
+    return 1;
+  }
+
+  /** Visits the entries that this link of a chain stands for. */
+  void forEachEntry(Consumer<Node<K>> action) {
+    action.accept(this);
+  }
+
+  /** Returns the earliest deadline among those entries. */
+  long earliestDeadline() {
+    return State.deadline(state);
+  }
+
+  /** A node of a cache that is bounded by weight. */
+  static final class Weighted<K> extends Node<K> {
+    /** Changed with the value. */
+    int weight;
+
+    /** What {@link EvictionPolicy} has counted for it. Guarded by the policy's lock. */
+    int counted;
+
+    Weighted(int hash, K key, long state) {
+      super(hash, key, null, state);
+    }
+
+    @Override
+    int weight() {
+      return weight;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.mayfly.internal.heap;
+
+import java.util.ArrayDeque;
+import java.util.Objects;
+
+/**
+ * A FIFO queue of nodes at four bytes each, in chunks so that it never copies itself whole.
+ *
+ * <p>A node that leaves the cache cannot be found in it, so it stays, stale and empty, until it
+ * reaches the head. Once most are stale, each removal turns the queue a little to shed them.
+ */
+final class NodeQueue<K> {
+  private static final int CHUNK = 256;
+  private static final int TURNS_PER_REMOVAL = 4;
+
+  private final byte id;
+  private final ArrayDeque<Object[]> chunks = new ArrayDeque<>(0);
+  private int head;
+  private int tail = CHUNK;
+  private long live;
+  private long stale;
+
+  /** Makes a queue whose live nodes have {@code id} in {@link Node#queue}. */
+  NodeQueue(byte id) {
+    this.id = id;
+  }
+
+  long size() {
+    return live;
+  }
+
+  void add(Node<K> node) {
+    if (tail == CHUNK) {
+      chunks.addLast(new Object[CHUNK]);
+      tail = 0;
+    }
+    chunks.getLast()[tail++] = node;
+    node.queue = id;
+    live++;
+  }
+
+  /** Returns the oldest live node, which must exist. */
+  Node<K> peek() {
+    while (first().queue != id) {
+      dropStale();
+    }
+    return first();
+  }
+
+  /** Removes the oldest live node, which must exist. */
+  Node<K> remove() {
+    Node<K> node = peek();
+    advance();
+    node.queue = EvictionPolicy.OUTSIDE;
+    live--;
+    return node;
+  }
+
+  /** Stops counting a node, wherever it stands. */
+  void abandon(Node<K> node) {
+    node.queue = (byte) -id;
+    live--;
+    stale++;
+    for (int i = 0; stale > live && (i < TURNS_PER_REMOVAL || live == 0); i++) {
+      if (first().queue == id) {
+        add(remove());
+      } else {
+        dropStale();
+      }
+    }
+  }
+
+  /** Counts an abandoned node again, in its old place. */
+  void restore(Node<K> node) {
+    node.queue = id;
+    live++;
+    stale--;
+  }
+
+  private void dropStale() {
+    first().queue = EvictionPolicy.OUTSIDE;
+    advance();
+    stale--;
+  }
+
+  @SuppressWarnings("unchecked") // Chunks hold only what add put there.
+  private Node<K> first() {
+    return (Node<K>) Objects.requireNonNull(chunks.getFirst()[head]);
+  }
+
+  private void advance() {
+    chunks.getFirst()[head++] = null;
+    if (head == CHUNK) {
+      chunks.removeFirst();
+      head = 0;
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.mayfly.internal.heap;
+
+import dev.mayfly.internal.store.Expiry;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a {@link Table} whose hashes share their first {@code depth} bits: buckets of chains
+ * sorted by hash, and for each region of buckets a lower bound on its deadlines. Extending a
+ * deadline leaves a bound true, so reads and most writes never touch one.
+ *
+ * <p>Readers call {@link #head} freely. Everything else needs {@link #lock}.
+ */
+final class Segment<K> {
+  private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Node[].class);
+  private static final int REGION_BITS = 4;
+
+  final SpinLock lock = new SpinLock();
+  final int depth;
+  private final int shift;
+  private final @Nullable Node<K>[] buckets;
+  private final long[] bounds;
+
+  /** Links in all chains. */
+  int count;
+
+  /** The least of the bounds. */
+  volatile long earliest = Expiry.NO_DEADLINE;
+
+  /** Set once the table holds this segment's successors. */
+  volatile boolean retired;
+
+  @SuppressWarnings("unchecked") // Arrays cannot be generic.
+  Segment(int depth, int bucketCount) {
+    this.depth = depth;
+    shift = Integer.SIZE - depth - Integer.numberOfTrailingZeros(bucketCount);
+    buckets = (Node<K>[]) new Node<?>[bucketCount];
+    bounds = new long[Math.max(1, bucketCount >> REGION_BITS)];
+    Arrays.fill(bounds, Expiry.NO_DEADLINE);
+  }
+
+  int bucketCount() {
+    return buckets.length;
+  }
+
+  /** Returns how many hashes the segment covers. */
+  long span() {
+    return Table.HASHES >>> depth;
+  }
+
+  /** Whether two hashes fall in one bucket of segments that have this shape. */
+  boolean sameBucket(int hash, int otherHash) {
+    return hash >>> shift == otherHash >>> shift;
+  }
+
+  private int index(int hash) {
+    return (hash >>> shift) & (buckets.length - 1);
+  }
+
+  @SuppressWarnings("unchecked") // The array holds only this table's nodes.
+  @Nullable Node<K> head(int hash) {
+    return (Node<K>) BUCKET.getAcquire(buckets, index(hash));
+  }
+
+  /** Returns the last link of the hash's chain with a smaller hash, if there is one. */
+  @Nullable Node<K> before(int hash) {
+    Node<K> previous = null;
+    for (Node<K> node = head(hash); node != null && node.hash < hash; node = node.next()) {
+      previous = node;
+    }
+    return previous;
+  }
+
+  /** Returns the link after {@code previous}, where null stands for the start of the chain. */
+  @Nullable Node<K> after(@Nullable Node<K> previous, int hash) {
+    return previous == null ? head(hash) : previous.next();
+  }
+
+  void insertAfter(@Nullable Node<K> previous, Node<K> node) {
+    node.setNext(after(previous, node.hash));
+    point(previous, node.hash, node);
+    count++;
+  }
+
+  /** Unlinks a node, or returns false if it is not a link of its chain. */
+  boolean remove(Node<K> node) {
+    Node<K> previous = null;
+    for (Node<K> link = head(node.hash); link != null; link = link.next()) {
+      if (link == node) {
+        point(previous, node.hash, node.next());
+        count--;
+        return true;
+      }
+      previous = link;
+    }
+    return false;
+  }
+
+  private void point(@Nullable Node<K> previous, int hash, @Nullable Node<K> target) {
+    if (previous == null) {
+      BUCKET.setRelease(buckets, index(hash), target);
+    } else {
+      previous.setNext(target);
+    }
+  }
+
+  /** Takes over a link of the segment that this one replaces. Links must come in hash order. */
+  void adopt(Node<K> link) {
+    int index = index(link.hash);
+    if (buckets[index] == null) {
+      buckets[index] = link;
+    }
+    count++;
+    lowerBound(link.hash, link.earliestDeadline());
+  }
+
+  /** Returns every link, in hash order. */
+  List<Node<K>> links() {
+    List<Node<K>> links = new ArrayList<>(count);
+    for (Node<K> head : buckets) {
+      for (Node<K> link = head; link != null; link = link.next()) {
+        links.add(link);
+      }
+    }
+    return links;
+  }
+
+  void forEachEntry(Consumer<Node<K>> action) {
+    for (int region = 0; region < bounds.length; region++) {
+      forEachEntry(region, action);
+    }
+  }
+
+  private void forEachEntry(int region, Consumer<Node<K>> action) {
+    int end = Math.min(buckets.length, (region + 1) << REGION_BITS);
+    for (int i = region << REGION_BITS; i < end; i++) {
+      for (Node<K> link = buckets[i]; link != null; link = link.next()) {
+        link.forEachEntry(action);
+      }
+    }
+  }
+
+  void lowerBound(int hash, long deadline) {
+    int region = index(hash) >> REGION_BITS;
+    if (deadline < bounds[region]) {
+      bounds[region] = deadline;
+      if (deadline < earliest) {
+        earliest = deadline;
+      }
+    }
+  }
+
+  /**
+   * Adds the dead nodes of due regions to {@code dead}, and raises those regions' bounds to fit the
+   * living. The caller must lower a bound again for any node that it cannot reclaim.
+   */
+  void collectDead(long now, List<Node<K>> dead) {
+    Consumer<Node<K>> sort =
+        node -> {
+          long deadline = State.deadline(node.state());
+          if (deadline <= now) {
+            dead.add(node);
+          } else {
+            int region = index(node.hash) >> REGION_BITS;
+            bounds[region] = Math.min(bounds[region], deadline);
+          }
+        };
+    long least = Expiry.NO_DEADLINE;
+    for (int region = 0; region < bounds.length; region++) {
+      if (bounds[region] <= now) {
+        bounds[region] = Expiry.NO_DEADLINE;
+        forEachEntry(region, sort);
+      }
+      least = Math.min(least, bounds[region]);
+    }
+    earliest = least;
+  }
+}

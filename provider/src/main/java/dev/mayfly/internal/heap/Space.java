@@ -1,0 +1,233 @@
+package dev.mayfly.internal.heap;
+
+import static dev.mayfly.internal.heap.State.GONE;
+
+import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.Observer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import javax.cache.event.EventType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the room that one store's entries take, and wins it back by expiry and eviction.
+ *
+ * <p>Every node leaves the table the same way: a thread takes it with one CAS, which settles any
+ * race with writers, and {@link #drop drops} it. So an entry ends once, and is reported once.
+ */
+final class Space<K> {
+  /** How many due segments a writer searches for dead entries before it evicts a live one. */
+  private static final int SEARCH_LIMIT = 32;
+
+  private final Table<K> table;
+  private final Deadlines<K> deadlines;
+  private final Clock clock;
+  private final Sampler sampler;
+  private final Observer<K> observer;
+  private final @Nullable EvictionPolicy<K> policy;
+  private final @Nullable Quota quota;
+  private final LongAdder size = new LongAdder();
+
+  Space(
+      Table<K> table,
+      Deadlines<K> deadlines,
+      Clock clock,
+      Sampler sampler,
+      Observer<K> observer,
+      @Nullable EvictionPolicy<K> policy,
+      @Nullable Quota quota) {
+    this.table = table;
+    this.deadlines = deadlines;
+    this.clock = clock;
+    this.sampler = sampler;
+    this.observer = observer;
+    this.policy = policy;
+    this.quota = quota;
+  }
+
+  long size() {
+    return Math.max(0, size.sum());
+  }
+
+  long earliestDeadline() {
+    return deadlines.earliest();
+  }
+
+  /** Sets room aside if the cache may not evict, and returns how much. */
+  long reserve(long weight) {
+    if (quota == null || weight <= 0) {
+      return 0;
+    }
+    if (!quota.tryReserve(weight)) {
+      Sweep sweep = sweep(clock.now());
+      boolean more;
+      do {
+        more = sweep.step();
+        if (quota.tryReserve(weight)) {
+          return weight;
+        }
+      } while (more);
+      throw quota.refusal();
+    }
+    return weight;
+  }
+
+  /** Records a change in the number of entries, and in their weight beyond what was reserved. */
+  void count(int entries, long weight) {
+    if (entries != 0) {
+      size.add(entries);
+    }
+    if (quota != null) {
+      quota.adjust(weight);
+    }
+  }
+
+  /**
+   * Makes room for a node that has just gained its value or changed its weight.
+   *
+   * @param knownNow the time, or zero if the caller has not read it
+   */
+  void admit(Node<K> node, long knownNow) {
+    boolean full = policy != null && policy.lacksRoomFor(node);
+    long now = knownNow;
+    if (full || sampler.isBehind()) {
+      now = knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
+      reclaimSome(now, full ? SEARCH_LIMIT : 1);
+    }
+    if (policy != null) {
+      evictFrom(policy, policy.admit(node), now);
+    }
+  }
+
+  /** Resumes an eviction that found only claimed entries. */
+  void claimEnded() {
+    if (policy != null && policy.hasExcess()) {
+      evictFrom(policy, null, clock.nowToJudge(deadlines.earliest()));
+    }
+  }
+
+  private void reclaimSome(long now, int segments) {
+    if (deadlines.earliest() <= now) {
+      Sweep sweep = sweep(now);
+      int steps = 0;
+      while (sweep.step() && sweep.reclaimed == 0 && ++steps < segments) {}
+    }
+  }
+
+  private void evictFrom(EvictionPolicy<K> policy, @Nullable Node<K> first, long now) {
+    if (first != null) {
+      evict(first, now);
+    }
+    for (Node<K> victim; policy.hasExcess() && (victim = policy.takeVictim()) != null; ) {
+      evict(victim, now);
+    }
+  }
+
+  /** Removes a node that the policy has taken and no longer counts. */
+  private void evict(Node<K> node, long now) {
+    long deadline = State.deadline(node.state());
+    if (deadline <= now) {
+      dropExpired(node, /* sampled= */ true).handOff();
+    } else {
+      drop(node);
+      observer.countEviction();
+    }
+  }
+
+  /** Removes a live entry unless its state has changed, and returns its value. */
+  @Nullable Object tryRemove(Node<K> node, long state) {
+    if (!node.tryTake(state)) {
+      return null;
+    }
+    Object value = drop(node);
+    forget(node);
+    return value;
+  }
+
+  /** Expires an entry that a call on its key found dead, unless its state has changed. */
+  boolean tryExpire(Node<K> node, long state) {
+    if (!node.tryTake(state)) {
+      return false;
+    }
+    Notice notice = dropExpired(node, /* sampled= */ false);
+    forget(node);
+    notice.deliver();
+    return true;
+  }
+
+  private Notice dropExpired(Node<K> node, boolean sampled) {
+    try {
+      observer.countExpiration(sampled);
+      K key = Objects.requireNonNull(node.key);
+      return observer.changed(EventType.EXPIRED, key, node.hash, node.value(), null);
+    } finally {
+      drop(node);
+    }
+  }
+
+  /** Ends the write of a taken node by taking it out of the table, and returns its value. */
+  @Nullable Object drop(Node<K> node) {
+    Object value = node.swapValue(null);
+    try {
+      if (value != null) {
+        count(-1, -node.weight());
+      }
+      table.unlink(node);
+    } finally {
+      node.endAsGone();
+    }
+    return value;
+  }
+
+  /** Tells the policy that a node has lost its value. */
+  void forget(Node<K> node) {
+    if (policy != null) {
+      policy.forget(node);
+    }
+  }
+
+  Sweep sweep(long now) {
+    return new Sweep(now);
+  }
+
+  /** One thread's run of reclaiming what was dead at one time. */
+  final class Sweep {
+    private final long now;
+    private final List<Node<K>> dead = new ArrayList<>();
+    private int lapsEnded;
+    private int reclaimed;
+
+    private Sweep(long now) {
+      this.now = now;
+    }
+
+    /** Reclaims one segment's dead entries, and returns whether there may be more. */
+    boolean step() {
+      if (deadlines.earliest() > now || !observer.hasRoom()) {
+        return false;
+      }
+      if (!deadlines.collectNext(now, dead)) {
+        // The first lap may have been joined halfway. What outlasts a second is claimed.
+        return ++lapsEnded < 2;
+      }
+      for (Node<K> node : dead) {
+        reclaim(node);
+      }
+      dead.clear();
+      return true;
+    }
+
+    private void reclaim(Node<K> node) {
+      long state = node.state();
+      if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
+        dropExpired(node, /* sampled= */ true).handOff();
+        forget(node);
+        reclaimed++;
+      } else if (!State.is(state, GONE)) {
+        deadlines.watch(node, State.deadline(node.state()));
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.mayfly.internal.heap;
+
+/**
+ * The 16 bits in which a node remembers its hits, and the coarse time that they refer to. A hit
+ * changes them once per tick at most, so a popular node's cache line stays shared between cores.
+ *
+ * <pre>
+ * [ stamp: the tick of the last hit (11) | frequency (3) | lives (2) ]
+ * </pre>
+ */
+final class Usage {
+  static final int TICKS = 1 << 11;
+  static final int MAX_FREQUENCY = 7;
+  private static final int MAX_LIVES = 3;
+
+  /** Written under the policy's lock, and read without one. */
+  int tick;
+
+  void record(Node<?> node) {
+    int now = tick;
+    if (stamp(node) != now) {
+      set(
+          node,
+          now,
+          Math.min(frequency(node) + 1, MAX_FREQUENCY),
+          Math.min(lives(node) + 1, MAX_LIVES));
+    }
+  }
+
+  static void set(Node<?> node, int stamp, int frequency, int lives) {
+    node.usage = (short) (stamp << 5 | frequency << 2 | lives);
+  }
+
+  static void setLives(Node<?> node, int lives) {
+    node.usage = (short) ((node.usage & ~MAX_LIVES) | lives);
+  }
+
+  static int stamp(Node<?> node) {
+    return (node.usage >> 5) & (TICKS - 1);
+  }
+
+  static int frequency(Node<?> node) {
+    return (node.usage >> 2) & MAX_FREQUENCY;
+  }
+
+  static int lives(Node<?> node) {
+    return node.usage & MAX_LIVES;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.mayfly.internal.store;
+
+import dev.mayfly.internal.config.Settings;
+
+/** The service by which {@code mayfly-redis} offers its store. */
+public interface RemoteStoreProvider {
+  /**
+   * Called when a manager first needs the remote store.
+   *
+   * @param heap opens near caches; it belongs to the manager, which closes it
+   */
+  StoreFactory connect(Settings settings, ClassLoader classLoader, StoreFactory heap);
+}
