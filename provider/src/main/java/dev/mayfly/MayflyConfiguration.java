@@ -375,11 +375,6 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     return "MayflyConfiguration" + choices;
   }
 
-  /**
-   * {@inheritDoc}
-   *
-   * @hidden
-   */
   @Override
   protected MayflyConfiguration<K, V> holding(Choices choices) {
     return new MayflyConfiguration<>(choices);
