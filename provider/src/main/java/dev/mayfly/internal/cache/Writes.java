@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntBiFunction;
 import javax.cache.event.CacheEntryListenerException;
@@ -185,7 +184,7 @@ final class Writes<K, V> {
       statistics.put(start, keys.size());
       return;
     }
-    Map<K, V> valueOf = new IdentityHashMap<>(keys.size());
+    IdentityHashMap<K, V> valueOf = new IdentityHashMap<>(keys.size());
     for (int i = 0; i < keys.size(); i++) {
       valueOf.put(keys.get(i), values.get(i));
     }
