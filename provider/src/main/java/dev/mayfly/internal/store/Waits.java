@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -19,10 +18,10 @@ import javax.cache.CacheException;
  */
 public final class Waits {
   private static final Object LOCK = new Object();
-  private static final Map<Object, List<Thread>> WAITERS = new IdentityHashMap<>();
+  private static final IdentityHashMap<Object, List<Thread>> WAITERS = new IdentityHashMap<>();
 
   /** From each resource that a waiter holds to the one that it wants. */
-  private static final Map<Object, Object> WANTED_BY_HOLDER = new IdentityHashMap<>();
+  private static final IdentityHashMap<Object, Object> WANTED_BY_HOLDER = new IdentityHashMap<>();
 
   private final String cacheName;
   private final long timeoutNanos;
