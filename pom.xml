@@ -19,6 +19,7 @@
 
   <modules>
     <module>provider</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,42 @@
+package dev.mayfly.benchmarks;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A typical mutable value, which a cache that stores by value has to copy. */
+final class Order implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  long id;
+  String customer;
+  BigDecimal total;
+  Instant placed;
+  List<Line> lines = new ArrayList<>();
+
+  Order(long id) {
+    this.id = id;
+    customer = "customer-" + id;
+    total = BigDecimal.valueOf(4_999 + id, 2);
+    placed = Instant.ofEpochSecond(1_700_000_000 + id);
+    for (int i = 1; i <= 3; i++) {
+      lines.add(new Line("article-" + i, i, 999L * i));
+    }
+  }
+
+  static final class Line implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    String article;
+    int quantity;
+    long cents;
+
+    Line(String article, int quantity, long cents) {
+      this.article = article;
+      this.quantity = quantity;
+      this.cents = cents;
+    }
+  }
+}
