@@ -20,6 +20,7 @@
   <modules>
     <module>provider</module>
     <module>benchmarks</module>
+    <module>integrations/cdi</module>
   </modules>
 
   <properties>
