@@ -21,6 +21,7 @@
     <module>provider</module>
     <module>benchmarks</module>
     <module>integrations/cdi</module>
+    <module>tck-runner</module>
   </modules>
 
   <properties>
