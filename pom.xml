@@ -22,6 +22,7 @@
     <module>benchmarks</module>
     <module>integrations/cdi</module>
     <module>tck-runner</module>
+    <module>examples/basics</module>
   </modules>
 
   <properties>
