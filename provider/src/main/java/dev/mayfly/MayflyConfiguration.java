@@ -3,9 +3,9 @@ package dev.mayfly;
 import static java.util.Objects.requireNonNull;
 
 import dev.mayfly.internal.config.Choices;
+import dev.mayfly.internal.config.ExpireAfter;
 import dev.mayfly.internal.config.Layer;
 import dev.mayfly.internal.config.Option;
-import dev.mayfly.internal.config.Policies;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +17,8 @@ import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.CompleteConfiguration;
 import javax.cache.configuration.Configuration;
 import javax.cache.configuration.Factory;
-import javax.cache.expiry.CreatedExpiryPolicy;
 import javax.cache.expiry.EternalExpiryPolicy;
 import javax.cache.expiry.ExpiryPolicy;
-import javax.cache.expiry.ModifiedExpiryPolicy;
-import javax.cache.expiry.TouchedExpiryPolicy;
 import javax.cache.integration.CacheLoader;
 import javax.cache.integration.CacheWriter;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The manager's {@code defaults} fill the settings that no {@code with} method chose, and a
  * section of its file that matches the cache's name overrides those that one did. Two
- * configurations are equal when they choose the same settings and give them equal values.
+ * configurations are equal when their settings have equal values, chosen or not.
  *
  * <p>It can be serialized if its weigher and lifetime function can.
  *
@@ -148,7 +145,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
    * @throws IllegalArgumentException if {@code ttl} is not positive
    */
   public MayflyConfiguration<K, V> withExpireAfterCreate(Duration ttl) {
-    return withExpiryPolicy(CreatedExpiryPolicy.factoryOf(positive("expire-after-create", ttl)));
+    return withExpiryPolicy(ExpireAfter.CREATE.policy(ttl));
   }
 
   /**
@@ -157,7 +154,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
    * @throws IllegalArgumentException if {@code ttl} is not positive
    */
   public MayflyConfiguration<K, V> withExpireAfterWrite(Duration ttl) {
-    return withExpiryPolicy(ModifiedExpiryPolicy.factoryOf(positive("expire-after-write", ttl)));
+    return withExpiryPolicy(ExpireAfter.WRITE.policy(ttl));
   }
 
   /**
@@ -166,7 +163,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
    * @throws IllegalArgumentException if {@code ttl} is not positive
    */
   public MayflyConfiguration<K, V> withExpireAfterAccess(Duration ttl) {
-    return withExpiryPolicy(TouchedExpiryPolicy.factoryOf(positive("expire-after-access", ttl)));
+    return withExpiryPolicy(ExpireAfter.ACCESS.policy(ttl));
   }
 
   /** Sets a JCache expiry policy, in place of any other. */
@@ -362,12 +359,34 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof MayflyConfiguration<?, ?> that && choices.equals(that.choices);
+    return other instanceof MayflyConfiguration<?, ?> that && values().equals(that.values());
   }
 
   @Override
   public int hashCode() {
-    return choices.hashCode();
+    return values().hashCode();
+  }
+
+  private List<?> values() {
+    return List.of(
+        getKeyType(),
+        getValueType(),
+        isStoreByValue(),
+        isStatisticsEnabled(),
+        isManagementEnabled(),
+        choices.get(Option.LOADER),
+        isReadThrough(),
+        choices.get(Option.WRITER),
+        isWriteThrough(),
+        getCacheEntryListenerConfigurations(),
+        getExpiryPolicyFactory(),
+        getLifetime(),
+        getMaxEntries(),
+        getMaxWeight(),
+        getWeigher(),
+        isEvictionEnabled(),
+        getStore(),
+        getNearCacheMaxEntries());
   }
 
   @Override
@@ -375,6 +394,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     return "MayflyConfiguration" + choices;
   }
 
+  /** For Mayfly's own use. */
   @Override
   protected MayflyConfiguration<K, V> holding(Choices choices) {
     return new MayflyConfiguration<>(choices);
@@ -400,14 +420,6 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
       throw new IllegalArgumentException(option + " must be positive, but was " + limit + ".");
     }
     return with(option, limit);
-  }
-
-  private static javax.cache.expiry.Duration positive(String setting, Duration ttl) {
-    if (requireNonNull(ttl, "ttl").isZero() || ttl.isNegative()) {
-      throw new IllegalArgumentException(
-          setting + " must be positive, but was " + ttl + ". For no expiry, call withoutExpiry.");
-    }
-    return Policies.duration(ttl);
   }
 
   private boolean flag(Option option, boolean byDefault) {

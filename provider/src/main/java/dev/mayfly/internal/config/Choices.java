@@ -2,7 +2,9 @@ package dev.mayfly.internal.config;
 
 import java.io.Serializable;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,18 +75,24 @@ public final class Choices implements Serializable {
     return new Choices(merged);
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Choices that && values.equals(that.values);
-  }
-
-  @Override
-  public int hashCode() {
-    return values.hashCode();
-  }
-
+  /** Returns the choices much as a file would give them. */
   @Override
   public String toString() {
-    return values.toString();
+    StringJoiner text = new StringJoiner(", ", "{", "}");
+    values.forEach((option, value) -> text.add(describe(option, value)));
+    return text.toString();
+  }
+
+  private static String describe(Option option, Object value) {
+    if (value instanceof Class<?> type) {
+      return option + "=" + type.getTypeName();
+    }
+    if (value instanceof Enum<?> word) {
+      return option + "=" + word.name().toLowerCase(Locale.ROOT);
+    }
+    if (option == Option.EVICTION) {
+      return option + "=" + (value.equals(true) ? "auto" : Values.NONE);
+    }
+    return value instanceof ExpireAfter.Policy ? value.toString() : option + "=" + value;
   }
 }

@@ -1,0 +1,133 @@
+package dev.mayfly.internal.config;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Function;
+
+/** Reads the settings that belong to a manager rather than to a cache, and knows their defaults. */
+final class ManagerSettings {
+  static final List<String> NAMES =
+      List.of(
+          "hz",
+          "clock",
+          "claim-timeout",
+          "time-source",
+          "redis.uri",
+          "redis.namespace",
+          "redis.timeout",
+          "redis.lease",
+          "redis.allowed-classes",
+          "redis.max-value-size",
+          "redis.key-codec");
+
+  /** As good as for ever, and still safe to count in nanoseconds. */
+  private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
+
+  /** The longest string that Redis takes by default. */
+  private static final long MAX_REDIS_BYTES = 512 << 20;
+
+  private final Map<String, Setting> settings = new HashMap<>();
+
+  /** Adds a source's settings over those that are there. */
+  void override(Map<String, Setting> stronger) {
+    settings.putAll(stronger);
+  }
+
+  int hz() {
+    return get("hz", value -> Values.whole(value, 0, 1000, "a whole number from 0 to 1000"))
+        .orElse(10L)
+        .intValue();
+  }
+
+  boolean cachedClock() {
+    return get("clock", this::isCached).orElse(false);
+  }
+
+  private boolean isCached(Assignment clock) {
+    boolean cached = Values.word(clock, "exact", "cached").equals("cached");
+    if (cached && hz() == 0) {
+      throw clock.problem(
+          "is cached, which needs the sampler to keep the time, but "
+              + get("hz", Assignment::citation).orElseThrow()
+              + " is 0. Raise hz, or set clock = exact.");
+    }
+    return cached;
+  }
+
+  Duration claimTimeout() {
+    return get("claim-timeout", ManagerSettings::timeout).orElse(Duration.ofMinutes(5));
+  }
+
+  InstantSource timeSource(Properties properties) {
+    if (properties.get(PropertiesReader.TIME_SOURCE) instanceof InstantSource source) {
+      return source;
+    }
+    Setting misplaced = settings.get("time-source");
+    if (misplaced != null) {
+      throw misplaced
+          .first()
+          .problem("must be a java.time.InstantSource object, put into the manager's Properties.");
+    }
+    return InstantSource.system();
+  }
+
+  /** Checks the settings under {@code redis} even when there is no URI to use them with. */
+  Optional<RedisSettings> redis(UserClasses classes) {
+    String namespace = get("redis.namespace", Values::text).orElse("default");
+    Duration timeout = get("redis.timeout", ManagerSettings::timeout).orElse(Duration.ofSeconds(5));
+    Duration lease = get("redis.lease", ManagerSettings::timeout).orElse(Duration.ofSeconds(10));
+    List<String> allowed = allowedClasses();
+    long maxBytes = get("redis.max-value-size", ManagerSettings::valueSize).orElse(16L << 20);
+    Optional<String> codec =
+        unlessNone("redis.key-codec").map(name -> classes.type(name).getName());
+    return unlessNone("redis.uri")
+        .map(Values::text)
+        .map(uri -> new RedisSettings(uri, namespace, timeout, lease, allowed, maxBytes, codec));
+  }
+
+  private List<String> allowedClasses() {
+    Setting setting = settings.get("redis.allowed-classes");
+    if (setting == null) {
+      return List.of();
+    }
+    return setting.items().stream()
+        .map(
+            fields -> {
+              Assignment item = fields.get(Setting.PLAIN);
+              if (item == null) {
+                throw setting.first().problem("is in a list that takes only names of classes.");
+              }
+              return Values.text(item);
+            })
+        .toList();
+  }
+
+  private static long valueSize(Assignment value) {
+    long bytes = Values.size(value);
+    if (bytes > MAX_REDIS_BYTES) {
+      throw value.mustBe("at most 512MiB");
+    }
+    return bytes;
+  }
+
+  private static Duration timeout(Assignment value) {
+    Duration duration = Values.duration(value);
+    if (duration.compareTo(Duration.ofMillis(1)) < 0) {
+      throw value.mustBe("at least 1ms");
+    }
+    return duration.compareTo(LONGEST_WAIT) < 0 ? duration : LONGEST_WAIT;
+  }
+
+  private Optional<Assignment> unlessNone(String name) {
+    return get(name, value -> value).filter(value -> !Values.isNone(value));
+  }
+
+  private <T> Optional<T> get(String name, Function<Assignment, T> parser) {
+    return Optional.ofNullable(settings.get(name)).map(Setting::value).map(parser);
+  }
+}

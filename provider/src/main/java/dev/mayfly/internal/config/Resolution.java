@@ -1,0 +1,188 @@
+package dev.mayfly.internal.config;
+
+import dev.mayfly.MayflyConfiguration.StoreType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.cache.CacheException;
+
+/** Works out one cache's choices from its four layers, and refuses those that contradict. */
+final class Resolution {
+  /** Hibernate's names for the region, today's and its two earlier ones. */
+  private static final List<String> TIMESTAMPS_REGIONS =
+      List.of(
+          "default-update-timestamps-region",
+          "org.hibernate.cache.spi.TimestampsRegion",
+          "org.hibernate.cache.spi.UpdateTimestampsCache");
+
+  private final String name;
+  private final Section exact;
+  private final Section pattern;
+  private final Section code;
+  private final Section defaults;
+
+  /** Everything but the defaults. */
+  private final Section specific;
+
+  private final Section all;
+
+  Resolution(String name, Section exact, Section pattern, Section code, Section defaults) {
+    this.name = name;
+    this.exact = exact;
+    this.pattern = pattern;
+    this.code = code;
+    this.defaults = defaults;
+    specific = exact.over(protection()).over(pattern).over(code);
+    all = specific.over(defaults);
+  }
+
+  /** Hibernate serves stale query results if it loses an update timestamp or reads an old one. */
+  private Section protection() {
+    if (TIMESTAMPS_REGIONS.stream().noneMatch(r -> name.equals(r) || name.endsWith("." + r))) {
+      return Section.EMPTY;
+    }
+    return Section.of(
+        Choices.OPEN
+            .with(Option.MAX_ENTRIES, null)
+            .with(Option.EXPIRY_POLICY, null)
+            .with(Option.NEAR_CACHE_MAX_ENTRIES, null)
+            .with(Option.EVICTION, isBounded(exact.choices())));
+  }
+
+  /** Whether only {@code defaults} ask for Redis, which cannot hold this cache's references. */
+  boolean staysOnHeap() {
+    return all.choices().is(Option.STORE, StoreType.REDIS)
+        && !specific.choices().decides(Option.STORE)
+        && specific.choices().is(Option.STORE_BY_VALUE, false);
+  }
+
+  /**
+   * Returns the start of a message on what put the cache on Redis, or empty if it is on the heap.
+   */
+  Optional<String> whyOnRedis() {
+    return all.choices().is(Option.STORE, StoreType.REDIS) && !staysOnHeap()
+        ? Optional.of("Cache '" + name + "' is on Redis by " + all.cite(Option.STORE))
+        : Optional.empty();
+  }
+
+  Choices choices() {
+    Choices placed = whyOnRedis().isPresent() ? onRedis() : onHeap();
+    return withListeners(withType(withType(placed, Option.KEY_TYPE), Option.VALUE_TYPE));
+  }
+
+  private Choices onHeap() {
+    Choices choices = all.choices();
+    if (isOwn(Option.NEAR_CACHE_MAX_ENTRIES)
+        && choices.has(Option.NEAR_CACHE_MAX_ENTRIES)
+        && !choices.decides(Option.STORE)) {
+      throw problem(
+          "has %s, but is not on Redis. Set store = redis, or bound it with max-entries."
+              .formatted(all.cite(Option.NEAR_CACHE_MAX_ENTRIES)));
+    }
+    if (choices.has(Option.MAX_WEIGHT) && !choices.has(Option.WEIGHER)) {
+      throw problem(
+          "has %s, but no weigher. Name one, or bound it with max-entries."
+              .formatted(all.cite(Option.MAX_WEIGHT)));
+    }
+    if (exact.choices().has(Option.WEIGHER)
+        && !choices.decides(Option.MAX_WEIGHT)
+        && !choices.decides(Option.MAX_ENTRIES)) {
+      throw problem("has %s, but no max-weight. Set one.".formatted(all.cite(Option.WEIGHER)));
+    }
+    if (!choices.has(Option.MAX_WEIGHT)) {
+      choices = choices.without(Option.WEIGHER);
+    }
+    if (staysOnHeap()) {
+      choices = choices.with(Option.STORE, StoreType.HEAP);
+    }
+    return choices.without(Option.NEAR_CACHE_MAX_ENTRIES);
+  }
+
+  private Choices onRedis() {
+    Choices choices = all.choices();
+    refuseOnRedis(
+        Option.STORE_BY_VALUE,
+        choices.is(Option.STORE_BY_VALUE, false),
+        "a server holds copies, not references. Set store-by-value = true");
+    for (Option bound : Option.MAX_ENTRIES.group()) {
+      refuseOnRedis(
+          bound,
+          choices.has(bound),
+          "only the server's maxmemory bounds it. Set " + bound + " = none");
+    }
+    refuseOnRedis(
+        Option.EVICTION,
+        choices.is(Option.EVICTION, false),
+        "only the server's maxmemory-policy decides what is evicted. Set eviction = auto");
+    return choices.without(
+        Option.STORE_BY_VALUE,
+        Option.MAX_ENTRIES,
+        Option.MAX_WEIGHT,
+        Option.WEIGHER,
+        Option.EVICTION);
+  }
+
+  private void refuseOnRedis(Option option, boolean heapOnly, String reason) {
+    if (heapOnly && isOwn(option)) {
+      throw problem(
+          "is on Redis by %s, which cannot honour %s: %s for this cache, or store = heap."
+              .formatted(all.cite(Option.STORE), all.cite(option), reason));
+    }
+  }
+
+  /**
+   * Whether the option's value was chosen for this cache and not just inherited. A pattern's value
+   * counts if that pattern also picks the store.
+   */
+  private boolean isOwn(Option option) {
+    if (overrides(exact, option)) {
+      return true;
+    }
+    if (overrides(protection(), option)) {
+      return false;
+    }
+    if (overrides(pattern, option)) {
+      return overrides(pattern, Option.STORE) && !overrides(exact, Option.STORE);
+    }
+    return overrides(code, option);
+  }
+
+  private static boolean overrides(Section section, Option option) {
+    return option.group().stream().anyMatch(section.choices()::decides);
+  }
+
+  private static boolean isBounded(Choices choices) {
+    return choices.has(Option.MAX_ENTRIES) || choices.has(Option.MAX_WEIGHT);
+  }
+
+  /** The code was compiled against its types, so no file can change them. */
+  private Choices withType(Choices choices, Option option) {
+    Optional<Class<?>> compiled = code.choices().get(option);
+    if (compiled.isEmpty()) {
+      return choices;
+    }
+    if (choices.has(option) && !choices.is(option, compiled.get())) {
+      throw problem(
+          "has the %s %s in its code, but %s names another. Make them agree."
+              .formatted(option, compiled.get().getName(), all.cite(option)));
+    }
+    return choices.with(option, compiled.get());
+  }
+
+  /** The code relies on its listeners, so those of a file join them. */
+  private Choices withListeners(Choices choices) {
+    List<Object> listeners =
+        Stream.of(code, exact.over(pattern).over(defaults))
+            .flatMap(layer -> layer.choices().<List<Object>>get(Option.LISTENERS).stream())
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
+    return listeners.isEmpty()
+        ? choices.without(Option.LISTENERS)
+        : choices.with(Option.LISTENERS, listeners);
+  }
+
+  private CacheException problem(String complaint) {
+    return new CacheException("Cache '" + name + "' " + complaint);
+  }
+}

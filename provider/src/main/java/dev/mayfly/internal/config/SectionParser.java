@@ -1,0 +1,175 @@
+package dev.mayfly.internal.config;
+
+import dev.mayfly.MayflyConfiguration.StoreType;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ToIntBiFunction;
+import java.util.stream.Stream;
+import javax.cache.configuration.CacheEntryListenerConfiguration;
+import javax.cache.configuration.Factory;
+import javax.cache.event.CacheEntryEventFilter;
+import javax.cache.event.CacheEntryListener;
+import javax.cache.expiry.ExpiryPolicy;
+import javax.cache.integration.CacheLoader;
+import javax.cache.integration.CacheWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the settings that one source has for one cache, pattern or the defaults into choices. */
+final class SectionParser {
+  static final List<String> NAMES =
+      Stream.concat(Arrays.stream(ExpireAfter.values()), Arrays.stream(Option.values()))
+          .map(Object::toString)
+          .toList();
+
+  private static final List<String> LISTENER_FIELDS =
+      List.of("class", "filter", "synchronous", "old-value-required");
+
+  private final UserClasses classes;
+
+  SectionParser(UserClasses classes) {
+    this.classes = classes;
+  }
+
+  Section parse(Collection<Setting> settings) {
+    Choices choices = Choices.OPEN;
+    Map<Option, Assignment> origins = new EnumMap<>(Option.class);
+    for (Setting setting : settings) {
+      Option option = optionFor(setting.name());
+      Object value = value(option, setting);
+      if (value == null && choices.has(option)) {
+        continue; // expire-after-write = none takes nothing from expire-after-access beside it.
+      }
+      Assignment rival = choices.has(rivalOf(option)) ? origins.get(rivalOf(option)) : null;
+      if (value != null && rival != null) {
+        throw setting.first().problem("conflicts with " + rival.citation() + ". " + hint(option));
+      }
+      choices = choices.with(option, value);
+      origins.put(option, setting.first());
+    }
+    return new Section(choices, origins);
+  }
+
+  /** Returns the option that may not have a value already when this one gets its own. */
+  private static Option rivalOf(Option option) {
+    return switch (option) {
+      case MAX_ENTRIES -> Option.MAX_WEIGHT;
+      case MAX_WEIGHT -> Option.MAX_ENTRIES;
+      default -> option;
+    };
+  }
+
+  private static String hint(Option option) {
+    return option == Option.EXPIRY_POLICY
+        ? "An entry has one deadline, so keep one of them."
+        : "A cache has one bound, so keep one of them.";
+  }
+
+  private @Nullable Object value(Option option, Setting setting) {
+    return switch (option) {
+      case STORE_BY_VALUE, STATISTICS, MANAGEMENT, READ_THROUGH, WRITE_THROUGH ->
+          Values.flag(setting.value());
+      case EVICTION -> Values.word(setting.value(), "auto", Values.NONE).equals("auto");
+      case STORE ->
+          Values.word(setting.value(), "heap", "redis").equals("heap")
+              ? StoreType.HEAP
+              : StoreType.REDIS;
+      case LISTENERS -> setting.items().stream().map(this::listener).toList();
+      case KEY_TYPE, VALUE_TYPE -> unlessNone(setting, classes::type);
+      case LOADER -> unlessNone(setting, value -> classes.factory(value, CacheLoader.class));
+      case WRITER -> unlessNone(setting, value -> classes.factory(value, CacheWriter.class));
+      case LIFETIME -> unlessNone(setting, value -> classes.instance(value, BiFunction.class));
+      case WEIGHER -> unlessNone(setting, value -> classes.instance(value, ToIntBiFunction.class));
+      case EXPIRY_POLICY -> unlessNone(setting, value -> policy(setting.name(), value));
+      case MAX_WEIGHT -> unlessNone(setting, Values::size);
+      case MAX_ENTRIES, NEAR_CACHE_MAX_ENTRIES ->
+          unlessNone(
+              setting,
+              value ->
+                  Values.whole(
+                      value,
+                      1,
+                      Long.MAX_VALUE,
+                      "a positive whole number such as 10000 or 10_000, or none"));
+    };
+  }
+
+  private static @Nullable Object unlessNone(Setting setting, Function<Assignment, Object> parser) {
+    return Values.isNone(setting.value()) ? null : parser.apply(setting.value());
+  }
+
+  private Factory<ExpiryPolicy> policy(String name, Assignment value) {
+    for (ExpireAfter event : ExpireAfter.values()) {
+      if (event.toString().equals(name)) {
+        return event.policy(Values.duration(value));
+      }
+    }
+    return classes.factory(value, ExpiryPolicy.class);
+  }
+
+  /** The names that are no option's own are the three that start with expire-after. */
+  private static Option optionFor(String name) {
+    return Arrays.stream(Option.values())
+        .filter(option -> option.toString().equals(name))
+        .findFirst()
+        .orElse(Option.EXPIRY_POLICY);
+  }
+
+  private Listener listener(Map<String, Assignment> fields) {
+    fields.forEach(
+        (field, assignment) -> {
+          if (!field.equals(Setting.PLAIN) && !LISTENER_FIELDS.contains(field)) {
+            throw Outline.misspelt(assignment, field, LISTENER_FIELDS);
+          }
+        });
+    Assignment type = fields.getOrDefault("class", fields.get(Setting.PLAIN));
+    if (type == null) {
+      throw fields.values().iterator().next().problem("belongs to a listener without a 'class'.");
+    }
+    Assignment filter = fields.get("filter");
+    Assignment synchronous = fields.get("synchronous");
+    Assignment oldValue = fields.get("old-value-required");
+    return new Listener(
+        classes.factory(type, CacheEntryListener.class),
+        filter == null || Values.isNone(filter)
+            ? null
+            : classes.factory(filter, CacheEntryEventFilter.class),
+        synchronous != null && Values.flag(synchronous),
+        oldValue == null || Values.flag(oldValue));
+  }
+
+  /** JCache's own implementation is mutable, and all caches of a section share this one. */
+  @SuppressWarnings("unchecked") // A file cannot say for which types its classes are meant.
+  private record Listener(
+      Factory<?> listener,
+      @Nullable Factory<?> filter,
+      boolean synchronous,
+      boolean oldValueRequired)
+      implements CacheEntryListenerConfiguration<Object, Object> {
+    @Override
+    public Factory<CacheEntryListener<? super Object, ? super Object>>
+        getCacheEntryListenerFactory() {
+      return (Factory<CacheEntryListener<? super Object, ? super Object>>) listener;
+    }
+
+    @Override
+    public @Nullable Factory<CacheEntryEventFilter<? super Object, ? super Object>>
+        getCacheEntryEventFilterFactory() {
+      return (Factory<CacheEntryEventFilter<? super Object, ? super Object>>) filter;
+    }
+
+    @Override
+    public boolean isSynchronous() {
+      return synchronous;
+    }
+
+    @Override
+    public boolean isOldValueRequired() {
+      return oldValueRequired;
+    }
+  }
+}
