@@ -6,6 +6,7 @@ module dev.mayfly {
   requires transitive cache.api;
   requires static org.jspecify;
   requires java.management;
+  requires jdk.unsupported;
   requires typesafe.config;
 
   exports dev.mayfly;
