@@ -116,7 +116,7 @@ final class HoconReader
   private static String text(ConfigValue value) {
     return switch (value.valueType()) {
       case OBJECT, LIST -> "";
-      case NULL -> Values.NONE;
+      case NULL -> "null";
       // Unlike unwrapped(), this gives a number as it was written.
       case STRING, NUMBER, BOOLEAN -> value.atKey("value").getString("value");
     };

@@ -44,7 +44,7 @@ final class PropertiesReader {
       }
       Properties parsed = parse(entry.toString(), origin);
       for (String key : parsed.stringPropertyNames()) {
-        byKey.put(key, new Assignment(path(key), parsed.getProperty(key), origin));
+        byKey.put(key, new Assignment(path(key), unquoted(parsed.getProperty(key)), origin));
       }
     }
     return List.copyOf(byKey.values());
@@ -83,6 +83,11 @@ final class PropertiesReader {
       return value.toString();
     }
     throw assignment.problem("is a " + value.getClass().getName() + ", but must be text.");
+  }
+
+  /** No setting's value has quotes of its own, so these are a habit from other formats. */
+  private static String unquoted(String value) {
+    return value.strip().replaceFirst("^\"([^\"]*)\"$", "$1");
   }
 
   /** Whether the line ends in a backslash that is not itself escaped. */

@@ -23,12 +23,12 @@ final class Values {
   private Values() {}
 
   static boolean isNone(Assignment assignment) {
-    return assignment.text().equalsIgnoreCase(NONE);
+    return assignment.text().equalsIgnoreCase(NONE) || assignment.text().equals("null");
   }
 
   static String text(Assignment assignment) {
-    if (assignment.text().isEmpty()) {
-      throw assignment.problem("is empty. Give it a value, or leave it out.");
+    if (assignment.text().isEmpty() || isNone(assignment)) {
+      throw assignment.problem("has no value. Give it one, or leave it out.");
     }
     return assignment.text();
   }
@@ -50,11 +50,11 @@ final class Values {
     };
   }
 
-  /** Takes no decimal point, since {@code 1.000} is one to some and a thousand to others. */
+  /** Takes {@code 1.0}, but not {@code 1.000}, which is one to some and a thousand to others. */
   static long whole(Assignment assignment, long min, long max, String expected) {
     long number;
     try {
-      number = Long.parseLong(assignment.text().replace("_", ""));
+      number = Long.parseLong(assignment.text().replace("_", "").replaceFirst("\\.0$", ""));
     } catch (NumberFormatException e) {
       throw assignment.mustBe(expected);
     }

@@ -78,6 +78,19 @@ class FormatsTest extends SettingsFixture {
   }
 
   @Test
+  void quotesInAPropertiesFileAreNoPartOfTheValue() {
+    Settings settings =
+        file("a.properties", "mayfly.redis.uri=u\nmayfly.redis.namespace=\"shop\" ");
+
+    assertThat(settings.redis().orElseThrow().namespace()).isEqualTo("shop");
+  }
+
+  @Test
+  void wholeNumberMayEndInPointZeroAsGeneratedJsonHasIt() {
+    assertThat(file("a.json", "{\"mayfly\": {\"hz\": 50.0}}").hz()).isEqualTo(50);
+  }
+
+  @Test
   void withoutAnySourceEverythingHasItsDefault() {
     Settings settings = given();
 

@@ -58,6 +58,8 @@ class MistakesTest extends SettingsFixture {
           redis.timeout                    | 5us       | at least 1ms
           hz                               | 1001      | from 0 to 1000
           hz                               | -1        | from 0 to 1000
+          hz                               | null      | is 'null'
+          redis.namespace                  | null      | has no value
           clock                            | fast      | exact or cached
           time-source                      | x         | java.time.InstantSource
           """)
