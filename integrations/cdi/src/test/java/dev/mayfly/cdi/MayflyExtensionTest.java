@@ -4,7 +4,6 @@ import static java.lang.annotation.RetentionPolicy.RUNTIME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mayfly.MayflyConfiguration;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.SessionScoped;
@@ -22,7 +21,6 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.lang.annotation.Retention;
 import java.net.URI;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Properties;
@@ -63,14 +61,9 @@ class MayflyExtensionTest extends WeldFixture {
     @ApplicationScoped
     CacheManager open() {
       var settings = new Properties();
+      settings.put("mayfly.caches.titles.expire-after-write", "10m");
       settings.put("mayfly.time-source", (InstantSource) now::get);
-      CacheManager manager =
-          Caching.getCachingProvider().getCacheManager(URI.create("shop"), null, settings);
-      manager.createCache(
-          "titles",
-          MayflyConfiguration.of(Object.class, String.class)
-              .withExpireAfterWrite(Duration.ofMinutes(10)));
-      return manager;
+      return Caching.getCachingProvider().getCacheManager(URI.create("shop"), null, settings);
     }
 
     void close(@Disposes CacheManager manager) {
