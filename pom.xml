@@ -23,6 +23,7 @@
     <module>integrations/cdi</module>
     <module>tck-runner</module>
     <module>examples/basics</module>
+    <module>packaging-test</module>
   </modules>
 
   <properties>
