@@ -161,8 +161,9 @@ final class CollectionShapes {
     return pairs;
   }
 
+  /** What a default table grows to, so that a copy usually iterates as its original did. */
   private static int capacity(int size) {
-    return size + size / 3 + 1;
+    return Math.max(16, size + (size + 2) / 3);
   }
 
   /** Throws for an empty map, whose key type only real serialization can find. */

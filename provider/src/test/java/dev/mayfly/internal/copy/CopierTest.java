@@ -105,6 +105,15 @@ class CopierTest {
   }
 
   @Test
+  void hashMapOfDefaultCapacityKeepsItsOrder() {
+    var map = new HashMap<String, Integer>();
+    for (int i = 0; i < 100; i++) {
+      map.put("key" + 7 * i, i);
+      assertThat(List.copyOf(copy(map).keySet())).isEqualTo(List.copyOf(map.keySet()));
+    }
+  }
+
+  @Test
   void timestampKeepsItsNanosecondsAndIsACopy() {
     var original = Timestamp.from(Instant.ofEpochSecond(1, 123_456_789));
     assertThat(copy(original)).isEqualTo(original).isNotSameAs(original);
