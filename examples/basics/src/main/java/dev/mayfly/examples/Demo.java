@@ -70,8 +70,8 @@ public final class Demo {
 
     MayflyStatistics statistics = cache.statistics();
     System.out.printf(
-        "The sampler reclaimed %d entries, readers %d, and %d remain.%n",
-        statistics.sampledExpirations(), statistics.lazyExpirations(), statistics.size());
+        "The sampler reclaimed %d entries, and readers %d.%n",
+        statistics.sampledExpirations(), statistics.lazyExpirations());
   }
 
   @SuppressWarnings("unchecked")

@@ -50,7 +50,7 @@ class MainMethodsTest {
   void demoShowsKeysDyingAndTheSamplerFindingTheUnread() throws Exception {
     assertThat(outputOf(Demo::main))
         .contains("  after 3 s:  code -2   session -2   motto -1")
-        .endsWith("The sampler reclaimed 3 entries, readers 0, and 100000 remain.")
+        .endsWith("The sampler reclaimed 3 entries, and readers 0.")
         .filteredOn(line -> line.contains("EXPIRED"))
         .hasSize(3);
   }
