@@ -24,6 +24,7 @@
     <module>tck-runner</module>
     <module>examples/basics</module>
     <module>packaging-test</module>
+    <module>integrations/spring-boot</module>
   </modules>
 
   <properties>
