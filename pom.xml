@@ -25,6 +25,7 @@
     <module>examples/basics</module>
     <module>packaging-test</module>
     <module>integrations/spring-boot</module>
+    <module>integrations/compatibility</module>
   </modules>
 
   <properties>

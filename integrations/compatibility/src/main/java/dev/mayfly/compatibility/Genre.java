@@ -1,0 +1,6 @@
+package dev.mayfly.compatibility;
+
+enum Genre {
+  FICTION,
+  SCIENCE
+}
