@@ -26,6 +26,7 @@
     <module>packaging-test</module>
     <module>integrations/spring-boot</module>
     <module>integrations/compatibility</module>
+    <module>examples/spring-boot</module>
   </modules>
 
   <properties>
