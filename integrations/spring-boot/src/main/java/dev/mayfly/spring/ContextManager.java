@@ -11,14 +11,13 @@ import javax.cache.CacheManager;
 import javax.cache.configuration.Configuration;
 import javax.cache.spi.CachingProvider;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.DisposableBean;
 
 /**
  * The JCache manager as an application context shares it. Only the context closes it, since
  * Hibernate closes whatever manager it is given. It also tells watchers which caches come and go,
  * which JCache has no event for.
  */
-final class ContextManager implements CacheManager, DisposableBean {
+final class ContextManager implements CacheManager {
   interface Watcher {
     /** Called each time that a cache is handed out, so repeatedly and from any thread. */
     void sawCache(MayflyCache<?, ?> cache);
@@ -95,11 +94,6 @@ final class ContextManager implements CacheManager, DisposableBean {
   /** Does nothing: the manager closes with its context. */
   @Override
   public void close() {}
-
-  @Override
-  public void destroy() {
-    manager.close();
-  }
 
   @Override
   public boolean isClosed() {

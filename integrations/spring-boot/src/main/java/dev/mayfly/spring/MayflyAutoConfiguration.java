@@ -1,6 +1,5 @@
 package dev.mayfly.spring;
 
-import dev.mayfly.MayflyCachingProvider;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;
@@ -47,7 +46,13 @@ public final class MayflyAutoConfiguration {
   MayflyAutoConfiguration() {}
 
   @Bean
+  static ContextProvider mayflyProvider() {
+    return new ContextProvider();
+  }
+
+  @Bean
   ContextManager jCacheCacheManager(
+      ContextProvider provider,
       ConfigurableApplicationContext context,
       CacheProperties cacheProperties,
       ObjectProvider<JCachePropertiesCustomizer> propertiesCustomizers,
@@ -59,19 +64,13 @@ public final class MayflyAutoConfiguration {
     Resource file = cacheProperties.resolveConfigLocation(cacheProperties.getJcache().getConfig());
     URI uri = file == null ? null : file.getURI();
 
-    // A provider of its own, because the one in Caching shares its managers across the JVM.
     ContextManager manager =
         new ContextManager(
-            new MayflyCachingProvider().getCacheManager(uri, context.getClassLoader(), settings),
+            provider.open(uri, context.getClassLoader(), settings),
             template.getIfAvailable(MutableConfiguration::new));
-    try {
-      managerCustomizers.orderedStream().forEach(customizer -> customizer.customize(manager));
-      cacheProperties.getCacheNames().forEach(manager::getOrCreate);
-      return manager;
-    } catch (RuntimeException e) {
-      manager.destroy();
-      throw e;
-    }
+    managerCustomizers.orderedStream().forEach(customizer -> customizer.customize(manager));
+    cacheProperties.getCacheNames().forEach(manager::getOrCreate);
+    return manager;
   }
 
   @Bean

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import javax.cache.CacheManager;
 import javax.cache.configuration.Configuration;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.cache.autoconfigure.CacheManagerCustomizer;
 import org.springframework.boot.cache.autoconfigure.JCacheManagerCustomizer;
 import org.springframework.boot.test.context.FilteredClassLoader;
@@ -55,6 +56,19 @@ final class MayflyAutoConfigurationTest {
             });
 
     assertThat(managers.get(0).isClosed()).isTrue();
+  }
+
+  @Test
+  void beansCanUseCachesAsTheyShutDown() {
+    List<CacheManager> managers = new ArrayList<>();
+    List<Boolean> closedAtShutdown = new ArrayList<>();
+
+    starter()
+        .withBean(
+            DisposableBean.class, () -> () -> closedAtShutdown.add(managers.get(0).isClosed()))
+        .run(context -> managers.add(context.getBean(CacheManager.class)));
+
+    assertThat(closedAtShutdown).containsExactly(false);
   }
 
   @Test
