@@ -19,6 +19,7 @@
 
   <modules>
     <module>provider</module>
+    <module>redis</module>
     <module>benchmarks</module>
     <module>integrations/cdi</module>
     <module>tck-runner</module>

@@ -10,6 +10,12 @@ module dev.mayfly {
   requires typesafe.config;
 
   exports dev.mayfly;
+  exports dev.mayfly.internal.config to
+      dev.mayfly.redis;
+  exports dev.mayfly.internal.copy to
+      dev.mayfly.redis;
+  exports dev.mayfly.internal.store to
+      dev.mayfly.redis;
 
   uses dev.mayfly.internal.store.RemoteStoreProvider;
 

@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.mayfly</groupId>
+    <artifactId>mayfly-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mayfly-redis</artifactId>
+  <name>Mayfly Redis</name>
+  <description>Keeps Mayfly's caches on Redis or Valkey, shared between JVMs.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-jcache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-jcache</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

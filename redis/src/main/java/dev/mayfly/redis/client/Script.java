@@ -1,0 +1,23 @@
+package dev.mayfly.redis.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** A Lua script, and the digest by which a server that has seen it knows it. */
+public final class Script {
+  final byte[] source;
+  final byte[] digest;
+
+  public Script(String source) {
+    this.source = source.getBytes(UTF_8);
+    try {
+      byte[] sha1 = MessageDigest.getInstance("SHA-1").digest(this.source);
+      digest = HexFormat.of().formatHex(sha1).getBytes(UTF_8);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JVM has SHA-1", e);
+    }
+  }
+}

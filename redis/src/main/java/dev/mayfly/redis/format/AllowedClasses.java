@@ -1,0 +1,138 @@
+package dev.mayfly.redis.format;
+
+import java.io.ObjectInputFilter;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what may be deserialized from a server, and throws {@link Refusal} for the rest. */
+final class AllowedClasses implements ObjectInputFilter {
+  static final int MAX_DEPTH = 128;
+
+  /** Hash tables are the sparsest arrays that honest bytes describe. */
+  private static final int ELEMENTS_PER_BYTE = 8;
+
+  private static final int SPARE_ELEMENTS = 1 << 16;
+
+  private static final List<String> BUILT_IN =
+      List.of(
+          "java.lang.*",
+          "java.math.*",
+          "java.net.URI",
+          "java.sql.Date",
+          "java.sql.Time",
+          "java.sql.Timestamp",
+          "java.time.**",
+          "java.util.*",
+          "java.util.concurrent.**",
+          "sun.util.calendar.ZoneInfo",
+          "org.springframework.cache.interceptor.SimpleKey",
+          "org.springframework.cache.support.NullValue",
+          "org.hibernate.cache.**",
+          "org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer$*",
+          "org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl$*");
+
+  /** The array elements that the stream which this thread is reading may still allocate. */
+  private static final ThreadLocal<long[]> ELEMENTS_LEFT =
+      ThreadLocal.withInitial(() -> new long[1]);
+
+  private final String cacheName;
+  private final ObjectInputFilter patterns;
+  private final Set<Class<?>> declared = new HashSet<>();
+
+  /**
+   * Allows the built-in classes and those given.
+   *
+   * @param userPatterns in the syntax of {@link ObjectInputFilter.Config#createFilter}
+   * @param types the cache's key and value types
+   */
+  AllowedClasses(String cacheName, List<String> userPatterns, List<Class<?>> types) {
+    this.cacheName = cacheName;
+    List<String> all = Stream.concat(userPatterns.stream(), BUILT_IN.stream()).toList();
+    patterns = ObjectInputFilter.Config.createFilter(String.join(";", all));
+    types.forEach(this::declare);
+  }
+
+  /** Allows a type, and every class that its fields name or its sealed hierarchy holds. */
+  private void declare(@Nullable Type type) {
+    if (type instanceof ParameterizedType generic) {
+      declare(generic.getRawType());
+      Stream.of(generic.getActualTypeArguments()).forEach(this::declare);
+    } else if (type instanceof WildcardType wildcard) {
+      Stream.of(wildcard.getUpperBounds()).forEach(this::declare);
+    } else if (type instanceof GenericArrayType array) {
+      declare(array.getGenericComponentType());
+    } else if (type instanceof Class<?> plain && declared.add(plain)) {
+      declare(plain.getComponentType());
+      declare(plain.getGenericSuperclass());
+      if (!isJdk(plain)) {
+        declareParts(plain);
+      }
+    }
+  }
+
+  private void declareParts(Class<?> type) {
+    if (type.isSealed()) {
+      Stream.of(type.getPermittedSubclasses()).forEach(this::declare);
+    }
+    for (Field field : type.getDeclaredFields()) {
+      if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
+        declare(field.getGenericType());
+      }
+    }
+  }
+
+  private static boolean isJdk(Class<?> type) {
+    return type.getName().startsWith("java.");
+  }
+
+  /** Says that this thread is about to read a stream of this length. */
+  void expect(int bytes) {
+    ELEMENTS_LEFT.get()[0] = (long) bytes * ELEMENTS_PER_BYTE + SPARE_ELEMENTS;
+  }
+
+  @Override
+  public Status checkInput(FilterInfo info) {
+    if (info.depth() > MAX_DEPTH) {
+      throw new Refusal(
+          "Cache '%s' refuses an object that is nested more than %d levels deep. Keep long chains in a list."
+              .formatted(cacheName, MAX_DEPTH));
+    }
+    long[] elementsLeft = ELEMENTS_LEFT.get();
+    elementsLeft[0] -= Math.max(0, info.arrayLength());
+    if (elementsLeft[0] < 0) {
+      throw new Refusal(
+          "Cache '%s' refuses an object whose arrays are far larger than its bytes. Overwrite or remove the entry."
+              .formatted(cacheName));
+    }
+    Class<?> type = info.serialClass();
+    while (type != null && type.isArray()) {
+      type = type.getComponentType();
+    }
+    if (type != null && !isAllowed(type, patterns.checkInput(info))) {
+      throw new Refusal(
+          "Cache '%s' may not read a %s from Redis. If the class is safe to deserialize, add \"%s\" or \"%s.*\" to mayfly.redis.allowed-classes."
+              .formatted(cacheName, type.getName(), type.getName(), type.getPackageName()));
+    }
+    return Status.ALLOWED;
+  }
+
+  private boolean isAllowed(Class<?> type, Status byPattern) {
+    if (byPattern != Status.UNDECIDED) {
+      return byPattern == Status.ALLOWED;
+    }
+    // An interface has no instances. It turns up as the type of an array.
+    return type.isPrimitive()
+        || type.isInterface()
+        || declared.contains(type)
+        || (isJdk(type) && Throwable.class.isAssignableFrom(type));
+  }
+}

@@ -1,0 +1,213 @@
+package dev.mayfly.redis.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mayfly.internal.config.RedisSettings;
+import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.copy.Serializer;
+import dev.mayfly.internal.store.Codec;
+import java.lang.System.Logger.Level;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.cache.CacheException;
+import javax.cache.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one cache's keys into names and its values into {@link Records records}, and back.
+ *
+ * <p>Bytes that do not fit this JVM's classes count as absent, so that two versions of an
+ * application can share a cache. Bytes that the settings forbid are an error for whoever asks for
+ * the value, since only a change of settings will help.
+ */
+public final class Format<K, V> implements Codec<K, V> {
+  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final char BYTES = 'b';
+  private static final char SERIALIZED = 'j';
+
+  private final String cacheName;
+  private final long maxBytes;
+  private final Class<K> keyType;
+  private final Class<V> valueType;
+  private final AllowedClasses allowed;
+  private final Serializer serializer;
+  private final Copier<K, V> copier;
+  private final KeyNames names;
+  private final AtomicBoolean warned = new AtomicBoolean();
+
+  public Format(
+      String cacheName,
+      Configuration<K, V> configuration,
+      RedisSettings settings,
+      Function<Object, ?> keyCodec,
+      ClassLoader loader) {
+    this.cacheName = cacheName;
+    maxBytes = settings.maxValueBytes();
+    keyType = configuration.getKeyType();
+    valueType = configuration.getValueType();
+    allowed = new AllowedClasses(cacheName, settings.allowedClasses(), List.of(keyType, valueType));
+    serializer = new Serializer(cacheName, loader, allowed);
+    copier = new Copier<>(cacheName, loader);
+    names = new KeyNames(cacheName, keyCodec, serializer);
+  }
+
+  public String nameOf(K key) {
+    String name = names.nameOf(key);
+    requireFits(name.length(), "key");
+    return name;
+  }
+
+  @Override
+  public Object encode(V value) {
+    String scalar = Scalars.toText(value);
+    byte[] record;
+    if (scalar != null) {
+      record = (Records.PLAIN + scalar).getBytes(UTF_8);
+    } else if (value instanceof byte[] bytes) {
+      record = Records.of(BYTES, bytes);
+    } else {
+      record = Records.of(SERIALIZED, serialize(value));
+    }
+    requireFits(record.length - Records.tagIndex(record) - 2, "value");
+    return new Value(record, null);
+  }
+
+  /** Returns what the server is to hold for a result of {@link #encode}. */
+  public byte[] recordOf(K key, String name, Object stored) {
+    byte[] record = ((Format<?, ?>.Value) stored).record;
+    return KeyNames.isScalar(name) ? record : Records.withKey(record, serialize(key));
+  }
+
+  private byte[] serialize(Object object) {
+    byte[] bytes = serializer.toBytes(object);
+    // What cannot be read back must fail its write, and not every later read.
+    deserialize(bytes);
+    return bytes;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Checked when the record was read.
+  public V decode(Object stored) {
+    return (V) ((Stored) stored).value();
+  }
+
+  @Override
+  public K copyKey(K key) {
+    return copier.copyKey(key);
+  }
+
+  /** Returns the value in a server's reply, or null if it has none that fits this JVM's classes. */
+  public @Nullable Stored read(@Nullable Object reply) {
+    if (!(reply instanceof byte[] record)) {
+      return null;
+    }
+    try {
+      Object value = ifReadable(() -> valueIn(record));
+      return value == null ? null : new Value(record, value);
+    } catch (Refusal e) {
+      // Only a call that wants the value need fail. Others can still replace or remove it.
+      return unread(record);
+    }
+  }
+
+  /** Returns a value that is read, and may fail, only when somebody asks for it. */
+  public Stored unread(byte[] record) {
+    return new Value(record, null);
+  }
+
+  /** Returns an entry's key, or null if it does not fit this JVM's classes. */
+  public @Nullable K keyOf(String name, byte[] record) {
+    return ifReadable(
+        () ->
+            keyType.cast(
+                KeyNames.isScalar(name)
+                    ? Scalars.parse(name.charAt(0), name.substring(2))
+                    : deserialize(Records.keyIn(record))));
+  }
+
+  private V valueIn(byte[] record) {
+    int tagIndex = Records.tagIndex(record);
+    int start = tagIndex + 2;
+    requireFits(record.length - start, "value");
+    char tag = (char) record[tagIndex];
+    return valueType.cast(
+        switch (tag) {
+          case BYTES -> Arrays.copyOfRange(record, start, record.length);
+          case SERIALIZED -> deserialize(Arrays.copyOfRange(record, start, record.length));
+          default -> Scalars.parse(tag, new String(record, start, record.length - start, UTF_8));
+        });
+  }
+
+  private Object deserialize(byte[] bytes) {
+    requireFits(bytes.length, "key or value");
+    allowed.expect(bytes.length);
+    try {
+      return serializer.fromBytes(bytes);
+    } catch (CacheException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof Refusal refusal) {
+          throw refusal;
+        }
+      }
+      throw e;
+    }
+  }
+
+  private <T> @Nullable T ifReadable(Supplier<T> reading) {
+    try {
+      return explained(reading);
+    } catch (Refusal e) {
+      throw e;
+    } catch (CacheException e) {
+      if (!warned.getAndSet(true)) {
+        LOG.log(
+            Level.WARNING,
+            e.getMessage()
+                + " Such entries count as absent, as is usual while two versions of an application"
+                + " share a cache. This is logged once.");
+      }
+      return null;
+    }
+  }
+
+  private <T> T explained(Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException e) {
+      // Without the cause, which may quote the value.
+      throw new CacheException(
+          "Cache '%s' cannot read a stored entry: it does not map a %s to a %s in Mayfly's format. Overwrite or remove the entry."
+              .formatted(cacheName, keyType.getTypeName(), valueType.getTypeName()));
+    }
+  }
+
+  private void requireFits(int bytes, String what) {
+    if (bytes > maxBytes) {
+      throw new Refusal(
+          "Cache '%s' refuses a %s of %d bytes, since mayfly.redis.max-value-size is %d. Make it smaller, or raise that setting."
+              .formatted(cacheName, what, bytes, maxBytes));
+    }
+  }
+
+  private final class Value implements Stored {
+    private final byte[] record;
+
+    /** The copy that {@link #read} made, for the first to ask. Only its caller's thread sees it. */
+    private @Nullable Object spare;
+
+    Value(byte[] record, @Nullable Object spare) {
+      this.record = record;
+      this.spare = spare;
+    }
+
+    @Override
+    public Object value() {
+      Object value = spare;
+      spare = null;
+      return value != null ? value : explained(() -> valueIn(record));
+    }
+  }
+}

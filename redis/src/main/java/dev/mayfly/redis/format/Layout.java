@@ -1,0 +1,113 @@
+package dev.mayfly.redis.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Names one cache's keys on the server, as in <code>shop:v1:entry:{prices:7}:s:apple</code>.
+ *
+ * <p>The part in braces is the hash tag, which keeps a bucket in one cluster slot.
+ */
+public final class Layout {
+  public static final int BUCKETS = 32;
+
+  private static final String VERSION = "v1";
+  private static final Pattern NOT_PLAIN = Pattern.compile("[^A-Za-z0-9._-]");
+
+  /** The kinds of keys. Each bucket has many entries, and at most one of each of the others. */
+  public enum Part {
+    ENTRY("entry"),
+    /** A hash of leases, and of who listens. */
+    CONTROL("control"),
+    /** A stream of events. */
+    LOG("log"),
+    /** The entries that have a deadline, sorted by it. */
+    DUE("due"),
+    /** A hash of the same entries' values, for their EXPIRED events. */
+    SHADOW("shadow");
+
+    private final String text;
+
+    Part(String text) {
+      this.text = text;
+    }
+  }
+
+  private final String[] prefixes;
+  private final String[] entryPrefixes = new String[BUCKETS];
+
+  /** For each bucket, a key of each part. */
+  private final byte[][][] keys = new byte[BUCKETS][][];
+
+  public Layout(String namespace, String cacheName) {
+    String template = escape(namespace) + ":" + VERSION + ":*:{" + escape(cacheName) + ":";
+    prefixes =
+        Stream.of(Part.values())
+            .map(part -> template.replace("*", part.text))
+            .toArray(String[]::new);
+    for (int bucket = 0; bucket < BUCKETS; bucket++) {
+      String end = bucket + "}";
+      entryPrefixes[bucket] = prefix(Part.ENTRY) + end + ":";
+      keys[bucket] =
+          Stream.of(prefixes).map(prefix -> (prefix + end).getBytes(UTF_8)).toArray(byte[][]::new);
+    }
+  }
+
+  /** Leaves no separator, brace or wildcard, and keeps different names different. */
+  private static String escape(String name) {
+    return NOT_PLAIN
+        .matcher(name)
+        .replaceAll(
+            match -> match.group().chars().mapToObj(Layout::escape).collect(Collectors.joining()));
+  }
+
+  private static String escape(int unit) {
+    return (unit < 0x80 ? "%%%02X" : "%%u%04X").formatted(unit);
+  }
+
+  public static int bucketOf(String name) {
+    // Fibonacci hashing: the top five bits of the product depend on all of the hash.
+    return (name.hashCode() * 0x9E3779B9) >>> 27;
+  }
+
+  /** Returns what all of this cache's keys of one kind begin with, and no other key does. */
+  @SuppressWarnings("EnumOrdinal")
+  public String prefix(Part part) {
+    return prefixes[part.ordinal()];
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  public byte[] key(Part part, int bucket) {
+    return keys[bucket][part.ordinal()];
+  }
+
+  public byte[] entryKey(String name) {
+    return entryPrefixes[bucketOf(name)].concat(name).getBytes(UTF_8);
+  }
+
+  /** Returns the keys of a script on a whole bucket, in the order of {@link Part}. */
+  public byte[][] bucketKeys(int bucket) {
+    return keys[bucket];
+  }
+
+  /** Returns the keys of a script on one entry, in the order of {@link Part}. */
+  public byte[][] entryKeys(String name) {
+    byte[][] all = keys[bucketOf(name)].clone();
+    all[0] = entryKey(name);
+    return all;
+  }
+
+  /** Returns the entry's name in one of this cache's entry keys. */
+  public static String nameIn(String entryKey) {
+    return entryKey.substring(entryKey.indexOf("}:") + 2);
+  }
+
+  /** Returns the bucket in any of a cache's keys. */
+  public static int bucketIn(String key) {
+    int end = key.indexOf('}');
+    return Integer.parseInt(key, key.lastIndexOf(':', end) + 1, end, 10);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.mayfly.redis.store;
+
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.redis.client.Client;
+import dev.mayfly.redis.client.Invalidations;
+import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.Request;
+import dev.mayfly.redis.client.Scan;
+import dev.mayfly.redis.client.Script;
+import dev.mayfly.redis.client.ServerException;
+import dev.mayfly.redis.client.ServerException.Outcome;
+import dev.mayfly.redis.client.Servers;
+import dev.mayfly.redis.format.Layout;
+import dev.mayfly.redis.format.Layout.Part;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Protocol.Command;
+
+/** One cache's keys on the servers, in terms of names and records. */
+final class Keyspace {
+  /**
+   * An entry at one moment.
+   *
+   * @param record null if the entry is absent
+   * @param ttlMillis negative if it has no deadline
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Snapshot(byte @Nullable [] record, long deadline, long ttlMillis) {}
+
+  /** Matches no claim's token. */
+  private static final String NOBODY = " ";
+
+  final String cacheName;
+  final Layout layout;
+  final Client client;
+  final Invalidations invalidations;
+
+  Keyspace(String cacheName, Layout layout, Servers servers) {
+    this.cacheName = cacheName;
+    this.layout = layout;
+    client = servers.clientFor(cacheName);
+    invalidations = servers.invalidations();
+  }
+
+  /** A script on one entry that must not run twice. */
+  Request write(Script script, String name, Object... arguments) {
+    return Request.write(script, layout.entryKeys(name), prepend(name, arguments));
+  }
+
+  /** A script on one entry that is harmless to repeat. */
+  Request repeatable(Script script, String name, Object... arguments) {
+    return Request.repeatable(script, layout.entryKeys(name), prepend(name, arguments));
+  }
+
+  private static Object[] prepend(String name, Object[] arguments) {
+    Object[] all = new Object[arguments.length + 1];
+    all[0] = name;
+    System.arraycopy(arguments, 0, all, 1, arguments.length);
+    return all;
+  }
+
+  /** A script on a whole bucket, which is harmless to repeat. */
+  Request onBucket(Script script, int bucket, Object... arguments) {
+    return Request.repeatable(script, layout.bucketKeys(bucket), arguments);
+  }
+
+  List<@Nullable Object> callEachBucket(IntFunction<Request> request) {
+    return client.callAll(IntStream.range(0, Layout.BUCKETS).mapToObj(request).toList());
+  }
+
+  /** Calls a script that is harmless to repeat for each of the entries. */
+  List<@Nullable Object> callEach(Script script, List<String> names, Object... arguments) {
+    return client.callAll(names.stream().map(name -> repeatable(script, name, arguments)).toList());
+  }
+
+  @Nullable Object call(Command command, String name) {
+    return client.call(Request.command(command, layout.entryKey(name)));
+  }
+
+  List<Snapshot> snapshots(List<String> names) {
+    List<Request> reads =
+        names.stream()
+            .map(name -> Request.repeatable(Scripts.READ, new byte[][] {layout.entryKey(name)}))
+            .toList();
+    return client.callAll(reads).stream().map(reply -> snapshot(Replies.list(reply))).toList();
+  }
+
+  private static Snapshot snapshot(List<?> reply) {
+    long deadline = Replies.number(reply.get(1));
+    return new Snapshot(
+        (byte[]) reply.get(0),
+        deadline < 0 ? Expiry.NO_DEADLINE : deadline,
+        Replies.number(reply.get(2)));
+  }
+
+  Scan scan() {
+    return client.scan(layout.prefix(Part.ENTRY));
+  }
+
+  static List<String> namesIn(List<String> page) {
+    return page.stream().map(Layout::nameIn).toList();
+  }
+
+  long size() {
+    Set<String> keys = new HashSet<>();
+    scan().forEachRemaining(keys::addAll);
+    return keys.size();
+  }
+
+  /** Makes claims on absent keys store nothing, unless their token begins with {@code spared}. */
+  void overtakeLoads(String spared) {
+    callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, "A", spared));
+  }
+
+  /** Drops every entry, and overtakes the claims whose token does not begin with {@code spared}. */
+  void clear(String spared) {
+    try {
+      // Claims first: what one stores before it is overtaken is then found by the scan.
+      callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, "AP", spared));
+      scan().forEachRemaining(page -> callEach(Scripts.DROP, namesIn(page), spared));
+    } catch (ServerException e) {
+      throw e.with(Outcome.UNKNOWN);
+    }
+  }
+
+  void drop(List<String> names) {
+    callEach(Scripts.DROP, names, NOBODY);
+  }
+
+  void destroy() {
+    clear(NOBODY);
+    try {
+      for (Part part : List.of(Part.CONTROL, Part.LOG, Part.DUE, Part.SHADOW)) {
+        callEachBucket(bucket -> Request.command(Command.UNLINK, layout.key(part, bucket)));
+      }
+    } catch (ServerException e) {
+      throw e.with(Outcome.UNKNOWN);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.mayfly.redis.store;
+
+/** One attempt to hold one entry. Threads of this JVM that want the entry wait for this object. */
+final class Lease {
+  final String name;
+
+  /** Unique among all JVMs, and tells which thread it belongs to. */
+  final String token;
+
+  volatile boolean awaited;
+
+  /** Whether another thread of this JVM has cleared the cache since. The server knows of all. */
+  volatile boolean overtaken;
+
+  Lease(String name, String token) {
+    this.name = name;
+    this.token = token;
+  }
+}

@@ -1,0 +1,187 @@
+package dev.mayfly.redis.store;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.ServerException;
+import dev.mayfly.redis.client.ServerException.Outcome;
+import dev.mayfly.redis.format.Records;
+import dev.mayfly.redis.store.Leases.Grant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The holder's side of a lease. Its change travels with its release, so a claim costs two round
+ * trips in all. Every field is confined to the holder's thread.
+ */
+final class RedisClaim<K> extends Claim<K> {
+  /** What commit.lua is to do. */
+  private enum Change {
+    NONE,
+    SET,
+    TOUCH,
+    REMOVE,
+    /** Removes the entry without an event. */
+    DROP
+  }
+
+  private final RedisStore<K, ?> store;
+  private final Parts<K, ?> parts;
+  private final Lease lease;
+  private final long claimedMillis;
+  private final long claimedNanos = System.nanoTime();
+
+  // The entry as it will be once the change has been sent.
+  private byte[] record = Scripts.NOTHING;
+  private @Nullable Object value;
+  private long deadline = Expiry.NO_DEADLINE;
+  private boolean explicit;
+
+  private Change change = Change.NONE;
+  private Expiry expiry = Expiry.KEEP;
+
+  // Where this claim's events are awaited, and the last of them.
+  private @Nullable EventLog<K> log;
+  private @Nullable EventId lastEvent;
+
+  RedisClaim(RedisStore<K, ?> store, K key, Grant grant) {
+    super(store, key, grant.lease());
+    this.store = store;
+    parts = store.parts;
+    lease = grant.lease();
+    claimedMillis = Replies.number(grant.reply().get(2));
+  }
+
+  /** Takes in the entry that came with the grant. This runs users' deserialization hooks. */
+  void look(Grant grant) {
+    if (grant.reply().get(0) instanceof byte[] found) {
+      value = parts.format().read(found);
+      if (value == null) {
+        // The cache takes it for absent and will not ask for its removal, but the version that can
+        // read it must not see it after a call that was meant to remove it.
+        change = Change.DROP;
+        return;
+      }
+      record = found;
+      deadline = Replies.number(grant.reply().get(1));
+      explicit = Records.isExplicit(found);
+    }
+  }
+
+  @Override
+  public @Nullable Object value() {
+    return value;
+  }
+
+  @Override
+  public long deadlineAfter(Expiry expiry) {
+    return expiry.deadline(deadline, now());
+  }
+
+  /** The server's time, as near as can be told without asking. */
+  private long now() {
+    return claimedMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - claimedNanos);
+  }
+
+  @Override
+  public boolean set(Object newValue, int weight, Expiry given) {
+    if (value == null && (lease.overtaken || isPast(given))) {
+      return false;
+    }
+    byte[] newRecord = parts.format().recordOf(key(), lease.name, newValue);
+    plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
+    return true;
+  }
+
+  @Override
+  public void touch(Expiry given) {
+    if (value != null && !given.keeps() && (given.explicit() || !explicit)) {
+      plan(Change.TOUCH, record, given, value);
+    }
+  }
+
+  @Override
+  public void remove() {
+    plan(Change.REMOVE, Scripts.NOTHING, Expiry.NEVER, null);
+  }
+
+  /** Says that the holder's own thread is about to clear the cache. */
+  void cleared() {
+    plan(Change.NONE, Scripts.NOTHING, Expiry.NEVER, null);
+  }
+
+  private boolean isPast(Expiry given) {
+    long now = now();
+    return given.deadline(Expiry.NO_DEADLINE, now) <= now;
+  }
+
+  private void plan(Change next, byte[] newRecord, Expiry given, @Nullable Object newValue) {
+    if (change != Change.NONE && change != Change.DROP) {
+      send(/* last= */ false);
+    }
+    change = next;
+    record = newRecord;
+    // A kept deadline keeps its flag, which the server cannot look up if the entry has died since.
+    expiry = given.keeps() ? new Expiry(Expiry.Kind.KEEP, 0, explicit) : given;
+    value = isPast(given) ? null : newValue;
+    deadline = value == null ? Expiry.NO_DEADLINE : deadlineAfter(given);
+    explicit = value != null && expiry.explicit();
+  }
+
+  private void send(boolean last) {
+    Change sent = change;
+    change = Change.NONE;
+    if (log == null && sent != Change.NONE) {
+      log = store.expectEvents(lease);
+    }
+    Object reply;
+    try {
+      byte[] payload = sent == Change.SET || sent == Change.TOUCH ? record : Scripts.NOTHING;
+      Object[] arguments = {
+        lease.token, sent.name(), payload, Scripts.expiry(expiry), deadline, Scripts.flag(last)
+      };
+      reply =
+          parts
+              .keyspace()
+              .client
+              .call(parts.keyspace().write(Scripts.COMMIT, lease.name, arguments));
+    } catch (ServerException e) {
+      store.leases.abandon(lease);
+      if (sent == Change.NONE) {
+        // What the holder has read was true when it claimed.
+        return;
+      }
+      throw e;
+    } finally {
+      parts.reader().forget(lease.name);
+    }
+    if (reply instanceof byte[]) {
+      lastEvent = EventId.parse(reply);
+    } else if (Scripts.metLease(reply) && sent != Change.NONE) {
+      throw new ServerException(
+          "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
+              .formatted(parts.keyspace().cacheName),
+          Outcome.NOT_WRITTEN,
+          "Repeat the call if its loader, writer or processor may run again, or raise mayfly.redis.lease.",
+          null);
+    }
+  }
+
+  @Override
+  protected void unlock() {
+    try {
+      send(/* last= */ true);
+    } finally {
+      store.leases.leave(lease);
+    }
+  }
+
+  @Override
+  protected void announce() {
+    EventLog<K> awaited = log;
+    log = null;
+    if (awaited != null) {
+      awaited.announce(lease.token, lastEvent);
+    }
+  }
+}

@@ -1,0 +1,313 @@
+package dev.mayfly.redis.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Codec;
+import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoredEntry;
+import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.Request;
+import dev.mayfly.redis.client.Routine;
+import dev.mayfly.redis.client.ServerException;
+import dev.mayfly.redis.client.ServerException.Outcome;
+import dev.mayfly.redis.format.Format;
+import dev.mayfly.redis.store.Leases.Grant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.cache.event.EventType;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Protocol.Command;
+
+/**
+ * One cache on Redis. Each entry is a string with the server's own time to live.
+ *
+ * <p>A write without user code is one script. A script cannot wait, so one that finds its entry
+ * leased does nothing, and the write is made under a claim instead.
+ */
+final class RedisStore<K, V> implements Store<K, V> {
+  final Parts<K, V> parts;
+  final Leases leases;
+
+  private final Keyspace keyspace;
+  private final Format<K, V> format;
+  private final Reader reader;
+  private final Routine eventReader;
+
+  /** There while this JVM has listeners. Written under this object's monitor. */
+  private volatile @Nullable Subscription<K> subscription;
+
+  /** Guarded by this object's monitor. */
+  private boolean closed;
+
+  RedisStore(Parts<K, V> parts, Leases leases, Routine eventReader) {
+    this.parts = parts;
+    this.leases = leases;
+    this.eventReader = eventReader;
+    keyspace = parts.keyspace();
+    format = parts.format();
+    reader = parts.reader();
+  }
+
+  @Override
+  public Codec<K, V> codec() {
+    return format;
+  }
+
+  @Override
+  public @Nullable Object get(K key, Expiry onAccess) {
+    return onAccess.keeps() ? reader.get(format.nameOf(key)) : getAll(List.of(key), onAccess)[0];
+  }
+
+  @Override
+  public @Nullable Object[] getAll(List<K> keys, Expiry onAccess) {
+    List<String> names = keys.stream().map(format::nameOf).toList();
+    if (onAccess.keeps()) {
+      return reader.getAll(names);
+    }
+    try {
+      return keyspace.callEach(Scripts.ACCESS, names, Scripts.expiry(onAccess)).stream()
+          .map(format::read)
+          .toArray();
+    } finally {
+      names.forEach(reader::forget);
+    }
+  }
+
+  @Override
+  public long pexpireTime(K key) {
+    return Replies.number(keyspace.call(Command.PEXPIRETIME, format.nameOf(key)));
+  }
+
+  @Override
+  public long pttl(K key) {
+    return Replies.number(keyspace.call(Command.PTTL, format.nameOf(key)));
+  }
+
+  @Override
+  public @Nullable Object write(
+      K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
+    Write write = new Write(key, value, mode, onCreate, onUpdate);
+    return write.finish(step(write.name, write.request()));
+  }
+
+  @Override
+  public void putAll(List<K> keys, List<Object> values, Expiry onCreate, Expiry onUpdate) {
+    writeAll(keys, values, onCreate, onUpdate);
+  }
+
+  @Override
+  public int removeAll(List<K> keys) {
+    return writeAll(keys, Collections.nCopies(keys.size(), null), Expiry.KEEP, Expiry.KEEP);
+  }
+
+  /** Returns how many of the keys were present. */
+  private int writeAll(
+      List<K> keys, List<? extends @Nullable Object> values, Expiry onCreate, Expiry onUpdate) {
+    List<Write> writes = new ArrayList<>(keys.size());
+    for (int i = 0; i < keys.size(); i++) {
+      writes.add(new Write(keys.get(i), values.get(i), WriteMode.ALWAYS, onCreate, onUpdate));
+    }
+    List<@Nullable Object> replies;
+    try {
+      replies = keyspace.client.callAll(writes.stream().map(Write::request).toList());
+    } finally {
+      writes.forEach(write -> reader.forget(write.name));
+    }
+    try {
+      int present = 0;
+      for (int i = 0; i < writes.size(); i++) {
+        present += writes.get(i).finish(replies.get(i)) != null ? 1 : 0;
+      }
+      return present;
+    } catch (ServerException e) {
+      throw e.with(Outcome.UNKNOWN);
+    }
+  }
+
+  @Override
+  public @Nullable Object expire(K key, Expiry given, ExpireCondition condition) {
+    Expiry expiry = given.asExplicit();
+    // Only a claim can wait for this JVM's listeners.
+    if (subscription == null || !expiry.mayBePast()) {
+      String name = format.nameOf(key);
+      Request request =
+          keyspace.write(Scripts.EXPIRE, name, Scripts.expiry(expiry), optionsOf(condition));
+      Object reply = step(name, request);
+      if (!Scripts.metLease(reply)) {
+        return format.read(reply);
+      }
+    }
+    try (Claim<K> claim = claim(key)) {
+      Object value = claim.value();
+      if (!condition.allows(claim.deadlineAfter(Expiry.KEEP), claim.deadlineAfter(expiry))) {
+        return null;
+      }
+      claim.touch(expiry);
+      return value;
+    }
+  }
+
+  private static String optionsOf(ExpireCondition condition) {
+    return (condition.nx() ? "NX " : "")
+        + (condition.xx() ? "XX " : "")
+        + (condition.gt() ? "GT " : "")
+        + (condition.lt() ? "LT " : "");
+  }
+
+  private @Nullable Object step(String name, Request request) {
+    try {
+      return keyspace.client.call(request);
+    } finally {
+      // Afterwards, so that no read made meanwhile stays in the near cache.
+      reader.forget(name);
+    }
+  }
+
+  @Override
+  public Claim<K> claim(K key) {
+    return requireNonNull(claim(key, /* wait= */ true));
+  }
+
+  @Override
+  public @Nullable Claim<K> tryClaim(K key) {
+    return claim(key, /* wait= */ false);
+  }
+
+  private @Nullable Claim<K> claim(K key, boolean wait) {
+    Grant grant = leases.take(format.nameOf(key), wait);
+    if (grant == null) {
+      return null;
+    }
+    RedisClaim<K> claim = new RedisClaim<>(this, key, grant);
+    try {
+      Subscription<K> current = subscription;
+      if (current != null) {
+        current.ensureHeard(grant.lease().name, Replies.number(grant.reply().get(3)) == 1);
+      }
+      claim.look(grant);
+      return claim;
+    } catch (RuntimeException | Error e) {
+      claim.close();
+      throw e;
+    }
+  }
+
+  /** Returns the log that will keep a lease's events for its holder, if this JVM listens. */
+  @Nullable EventLog<K> expectEvents(Lease lease) {
+    Subscription<K> current = subscription;
+    return current == null ? null : current.logOf(lease.name).expect(lease.token);
+  }
+
+  @Override
+  public Iterator<StoredEntry<K>> entries() {
+    return new Entries<>(keyspace, format);
+  }
+
+  @Override
+  public void cancelLoads() {
+    leases.overtakeOthers();
+    keyspace.overtakeLoads(leases.ownTokens());
+  }
+
+  @Override
+  public void clear() {
+    Claim.heldOn(this).forEach(claim -> ((RedisClaim<K>) claim).cleared());
+    leases.overtakeOthers();
+    try {
+      keyspace.clear(leases.ownTokens());
+    } finally {
+      reader.forgetAll();
+    }
+  }
+
+  @Override
+  public long size() {
+    return keyspace.size();
+  }
+
+  @Override
+  public synchronized void listenersChanged() {
+    boolean wanted = !closed && Stream.of(EventType.values()).anyMatch(parts.observer()::wants);
+    Subscription<K> current = subscription;
+    if (wanted && current == null) {
+      current = new Subscription<>(parts, eventReader);
+      subscription = current;
+      current.open();
+    } else if (!wanted && current != null) {
+      subscription = null;
+      current.close();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    listenersChanged();
+    leases.close();
+    reader.close();
+  }
+
+  /** One single-step write or removal. */
+  private final class Write {
+    private final K key;
+    private final String name;
+    private final @Nullable Object value;
+    private final WriteMode mode;
+    private final Expiry onCreate;
+    private final Expiry onUpdate;
+
+    Write(K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
+      this.key = key;
+      name = format.nameOf(key);
+      this.value = value;
+      this.mode = mode;
+      this.onCreate = onCreate;
+      this.onUpdate = onUpdate;
+    }
+
+    Request request() {
+      return keyspace.write(
+          Scripts.WRITE,
+          name,
+          value == null ? Scripts.NOTHING : format.recordOf(key, name, value),
+          mode.applies(false) ? Scripts.expiry(onCreate) : Scripts.NOTHING,
+          mode.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
+          Scripts.flag(readsOld()));
+    }
+
+    private boolean readsOld() {
+      return mode.returnsValue() || mode == WriteMode.IF_ABSENT;
+    }
+
+    /** Returns what {@link Store#write} does, given the script's reply. */
+    @Nullable Object finish(@Nullable Object reply) {
+      if (Scripts.metLease(reply)) {
+        return underClaim();
+      } else if (reply == null || !readsOld()) {
+        return reply;
+      }
+      Object old = format.read(reply);
+      // A value that this JVM cannot read must not keep it from storing one that it can.
+      return old == null && mode == WriteMode.IF_ABSENT ? underClaim() : old;
+    }
+
+    private @Nullable Object underClaim() {
+      try (Claim<K> claim = claim(key)) {
+        Object old = claim.value();
+        if (mode.applies(old != null) && value != null) {
+          claim.set(value, 1, old == null ? onCreate : onUpdate);
+        } else if (mode.applies(old != null) && old != null) {
+          claim.remove();
+        }
+        return old;
+      }
+    }
+  }
+}

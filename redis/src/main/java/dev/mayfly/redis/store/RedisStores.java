@@ -1,0 +1,90 @@
+package dev.mayfly.redis.store;
+
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.config.RedisSettings;
+import dev.mayfly.internal.config.Settings;
+import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFactory;
+import dev.mayfly.internal.store.Waits;
+import dev.mayfly.redis.client.Routine;
+import dev.mayfly.redis.client.Servers;
+import dev.mayfly.redis.format.Format;
+import dev.mayfly.redis.format.Layout;
+import java.time.Duration;
+import java.util.function.Function;
+import javax.cache.CacheException;
+
+/** Opens one manager's Redis stores, which share connections and threads. */
+final class RedisStores implements StoreFactory {
+  private final RedisSettings settings;
+  private final Duration claimTimeout;
+  private final ClassLoader loader;
+  private final StoreFactory heap;
+  private final Function<Object, ?> keyCodec;
+  private final Servers servers;
+
+  // Two threads, so that no flood of events can cost a lease.
+  private final Routine leaseKeeper;
+  private final Routine eventReader;
+
+  RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
+    settings = all.redis().orElseThrow();
+    claimTimeout = all.claimTimeout();
+    this.loader = loader;
+    this.heap = heap;
+    keyCodec = settings.keyCodec().map(name -> newKeyCodec(name, loader)).orElse(key -> null);
+    servers = new Servers(settings.uri(), settings.timeout(), loader);
+    leaseKeeper = new Routine("leases", loader);
+    eventReader = new Routine("events", loader);
+  }
+
+  @SuppressWarnings("unchecked") // Only its result's text is used.
+  private static Function<Object, Object> newKeyCodec(String className, ClassLoader loader) {
+    try {
+      return Class.forName(className, false, loader)
+          .asSubclass(Function.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException | ClassCastException e) {
+      throw new CacheException(
+          "The setting mayfly.redis.key-codec names %s, which cannot be used. Make it a public Function<Object, String> with a public constructor that takes nothing."
+              .formatted(className),
+          e);
+    }
+  }
+
+  @Override
+  public <K, V> Store<K, V> open(
+      String name, MayflyConfiguration<K, V> configuration, Observer<K> observer) {
+    Keyspace keyspace = keyspace(name);
+    var format = new Format<>(name, configuration, settings, keyCodec, loader);
+    var waits = new Waits(name, claimTimeout);
+    Reader reader = new ServerReader(keyspace, format);
+    if (configuration.getNearCacheMaxEntries().isPresent()) {
+      long maxEntries = configuration.getNearCacheMaxEntries().getAsLong();
+      reader = NearCache.open(keyspace, format, reader, heap, maxEntries, loader);
+    }
+    return new RedisStore<>(
+        new Parts<>(keyspace, format, reader, observer, waits),
+        new Leases(keyspace, waits, settings.lease(), leaseKeeper),
+        eventReader);
+  }
+
+  @Override
+  public void destroy(String name) {
+    keyspace(name).destroy();
+  }
+
+  private Keyspace keyspace(String name) {
+    return new Keyspace(name, new Layout(settings.namespace(), name), servers);
+  }
+
+  @Override
+  public void close() {
+    // First, since it ends the calls that the threads may be in.
+    servers.close();
+    leaseKeeper.close();
+    eventReader.close();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.mayfly.redis.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.redis.client.Script;
+import dev.mayfly.redis.format.Records;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Lua scripts, each joined to the routines that it uses, and the terms they are spoken to in.
+ */
+final class Scripts {
+  static final Script READ = link("read");
+
+  static final Script ACCESS = onEntry("access");
+  static final Script WRITE = onEntry("write");
+  static final Script EXPIRE = onEntry("expire");
+  static final Script CLAIM = onEntry("claim");
+  static final Script COMMIT = onEntry("commit");
+  static final Script RENEW = onEntry("renew");
+  static final Script DROP = onEntry("drop");
+  static final Script SETTLE = onEntry("settle");
+
+  static final Script OVERTAKE = link("overtake", "bucket");
+  static final Script SUBSCRIBE = link("subscribe", "bucket");
+  static final Script DUE = link("due", "bucket");
+
+  /** An argument that is left out, or false. */
+  static final byte[] NOTHING = {};
+
+  private static final byte[] TRUE = {'1'};
+  private static final Long LEASED_TO_ANOTHER = 0L;
+
+  private Scripts() {}
+
+  /** Whether a script has done nothing because it found the lease in other hands. */
+  static boolean metLease(@Nullable Object reply) {
+    return LEASED_TO_ANOTHER.equals(reply);
+  }
+
+  static byte[] flag(boolean set) {
+    return set ? TRUE : NOTHING;
+  }
+
+  static String expiry(Expiry expiry) {
+    char flag = expiry.explicit() ? Records.EXPLICIT : Records.PLAIN;
+    return switch (expiry.kind()) {
+      case AFTER -> flag + "+" + expiry.millis();
+      case AT -> flag + "@" + expiry.millis();
+      case KEEP, CONFIGURED -> flag + "=";
+    };
+  }
+
+  private static Script onEntry(String name) {
+    return link(name, "bucket", "entry");
+  }
+
+  private static Script link(String name, String... libraries) {
+    String body = read(name);
+    // The line with a script's flags must stay first.
+    int start = body.startsWith("#!") ? body.indexOf('\n') + 1 : 0;
+    var source = new StringBuilder(body.substring(0, start));
+    for (String library : libraries) {
+      source.append(read(library));
+    }
+    return new Script(source.append(body.substring(start)).toString());
+  }
+
+  private static String read(String name) {
+    try (InputStream in = requireNonNull(Scripts.class.getResourceAsStream(name + ".lua"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.mayfly.redis.store;
+
+import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.Observer;
+import javax.cache.event.EventType;
+import org.jspecify.annotations.Nullable;
+
+/** Observes a near cache, whose copies come and go without events or statistics. */
+final class Unobserved<K> implements Observer<K> {
+  @Override
+  public boolean wants(EventType type) {
+    return false;
+  }
+
+  @Override
+  public boolean wantsOldValues() {
+    return false;
+  }
+
+  @Override
+  public boolean mayWait() {
+    return true;
+  }
+
+  @Override
+  public boolean hasRoom() {
+    return true;
+  }
+
+  @Override
+  public Notice changed(
+      EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value) {
+    return Notice.NONE;
+  }
+
+  @Override
+  public void countExpiration(boolean sampled) {}
+
+  @Override
+  public void countEviction() {}
+}

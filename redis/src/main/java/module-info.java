@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Keeps Mayfly's caches on Redis or Valkey. It has no API: settings choose it. */
+@NullMarked
+module dev.mayfly.redis {
+  requires dev.mayfly;
+  requires static org.jspecify;
+  requires redis.clients.jedis;
+
+  provides dev.mayfly.internal.store.RemoteStoreProvider with
+      dev.mayfly.redis.store.RedisStoreProvider;
+}

@@ -1,0 +1,130 @@
+-- Precedes every script on one entry, after bucket.lua. A script keeps its writes if it fails, and
+-- a full server refuses only a script's first write, so each checks first and stores before it logs.
+local name = ARGV[1]
+local NO_DEADLINE = 2 ^ 48 - 1
+
+local fields = redis.call('HMGET', control, name, 'listening')
+local lease = parseLease(fields[1])
+-- Until when some JVM wants events. The log, the deadline index and the shadows end then too.
+local listening = fields[2] and tonumber(fields[2]) > now() and fields[2]
+
+local function isLeased()
+  return lease and lease.ends > now()
+end
+
+-- A lease that has run out stays good for its holder until somebody else changes the entry.
+local function breakLease()
+  if lease then
+    redis.call('HDEL', control, name)
+  end
+end
+
+local function currentDeadline()
+  local deadline = redis.call('PEXPIRETIME', entry)
+  return deadline < 0 and NO_DEADLINE or deadline
+end
+
+-- An expiry is a flag (! if explicit, else .), then = to keep the deadline, + and a time to live,
+-- or @ and a deadline. Returns the flag and the deadline, or nothing to keep both.
+local function resolve(expiry)
+  local flag, kind = string.sub(expiry, 1, 1), string.sub(expiry, 2, 2)
+  if kind == '@' then
+    return flag, tonumber(string.sub(expiry, 3))
+  elseif kind == '+' then
+    return flag, math.min(now() + string.sub(expiry, 3), NO_DEADLINE - 1)
+  end
+end
+
+local function isPast(deadline)
+  return deadline ~= NO_DEADLINE and deadline <= now()
+end
+
+local function flagOf(record)
+  return string.sub(record, 1, 1) == '!' and '!' or '.'
+end
+
+-- The token of the claim that makes the changes, by which its JVM knows their events.
+local origin = ''
+-- The id of the last event that this script has logged.
+local logged
+
+local function emit(type, old, new)
+  if listening then
+    local sequence = redis.call('HINCRBY', control, 'sequence', 1)
+    logged = redis.call('XADD', log, 'MAXLEN', '~', 10000, '*', 'sequence', sequence, 'type', type,
+      'name', name, 'origin', origin, 'old', old or '', 'new', new or '')
+    redis.call('PEXPIREAT', log, listening, 'NX')
+  end
+end
+
+-- Keeps the deadline index and the shadow in step with the entry.
+local function index(record, deadline)
+  if listening and record and deadline ~= NO_DEADLINE then
+    redis.call('ZADD', due, deadline, name)
+    redis.call('HSET', shadow, name, record)
+    redis.call('PEXPIREAT', due, listening, 'NX')
+    redis.call('PEXPIREAT', shadow, listening, 'NX')
+  elseif listening then
+    redis.call('ZREM', due, name)
+    redis.call('HDEL', shadow, name)
+  end
+end
+
+local function delete()
+  redis.call('DEL', entry)
+  index(false)
+end
+
+-- For an absent entry: reports its expiry, unless that has been done or it went some other way.
+local function reap()
+  local deadline = listening and redis.call('ZSCORE', due, name)
+  if deadline then
+    local record = redis.call('HGET', shadow, name)
+    index(false)
+    if record and tonumber(deadline) <= now() then
+      emit('EXPIRED', record)
+    end
+  end
+end
+
+-- Stores a record, as a change of the given type. If its deadline has passed, it then expires.
+local function store(type, old, record, flag, deadline)
+  if flagOf(record) ~= flag then
+    record = flag .. string.sub(record, 2)
+  end
+  if isPast(deadline) then
+    delete()
+  elseif deadline == NO_DEADLINE then
+    redis.call('SET', entry, record)
+    index(false)
+  else
+    redis.call('SET', entry, record, 'PXAT', deadline)
+    index(record, deadline)
+  end
+  if type then
+    emit(type, old, record)
+  end
+  if isPast(deadline) then
+    emit('EXPIRED', record)
+  end
+end
+
+-- Moves a present entry's deadline. Unlike store, it works on a full server.
+local function move(record, flag, deadline)
+  if isPast(deadline) then
+    delete()
+    emit('EXPIRED', record)
+    return
+  elseif deadline == NO_DEADLINE then
+    redis.call('PERSIST', entry)
+  else
+    redis.call('PEXPIREAT', entry, deadline)
+  end
+  if flagOf(record) ~= flag then
+    redis.call('SETRANGE', entry, 0, flag)
+  end
+  index(record, deadline)
+end
+
+-- What a step returns in place of waiting for another's lease.
+local BUSY = 0
