@@ -66,6 +66,21 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- The store on Redis, and its server. -->
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-redis</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-jcache</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+
     <!-- The containers that run the annotation tests. -->
     <dependency>
       <groupId>dev.mayfly</groupId>
@@ -120,6 +135,16 @@
                 <include>CoreSuite</include>
               </includes>
               <reportNameSuffix>heap</reportNameSuffix>
+            </configuration>
+          </execution>
+          <execution>
+            <id>core-on-redis</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>RedisSuite</test>
+              <reportNameSuffix>redis</reportNameSuffix>
             </configuration>
           </execution>
           <execution>
