@@ -46,6 +46,11 @@
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-jcache</artifactId>
     </dependency>
+    <!-- Spring needs it at run time, which the parent's scope "provided" would prevent. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
