@@ -19,7 +19,20 @@ import org.jspecify.annotations.Nullable;
 public final class MayflyCachingProvider implements CachingProvider {
   private static final URI DEFAULT_URI = URI.create("mayfly:default");
 
-  private record Scope(URI uri, ClassLoader classLoader) {}
+  private record Scope(URI uri, ClassLoader classLoader) {
+    // On Java 17 a generated equals can pin the record's class loader.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Scope scope
+          && uri.equals(scope.uri)
+          && classLoader == scope.classLoader;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * uri.hashCode() + System.identityHashCode(classLoader);
+    }
+  }
 
   private final Map<Scope, Manager> managers = new ConcurrentHashMap<>();
 
