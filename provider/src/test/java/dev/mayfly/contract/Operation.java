@@ -49,6 +49,18 @@ record Operation(String name, Call call, Map<String, Outcome> outcomes) {
             .collect(Collectors.toMap(cells -> cells[0], Outcome::parse)));
   }
 
+  /** Makes the call. The failure of the table's own throwing code counts as a result. */
+  String resultOn(MayflyCache<String, Long> cache) throws Exception {
+    try {
+      return String.valueOf(call.on(cache));
+    } catch (RuntimeException e) {
+      if (e instanceof ArithmeticException || e.getCause() instanceof ArithmeticException) {
+        return e.getClass().getSimpleName();
+      }
+      throw e;
+    }
+  }
+
   /** Returns the first of these lines that the operation has. */
   Outcome outcome(String... labels) {
     return Arrays.stream(labels)

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
-import javax.cache.CacheException;
 
 /** One operation on one entry of a new cache, checked against its line of the table. */
 final class Trial implements AutoCloseable {
@@ -68,7 +67,7 @@ final class Trial implements AutoCloseable {
     MayflyStatistics oldCounts = cache.statistics();
 
     startMillis = store.now();
-    String result = call(operation);
+    String result = operation.resultOn(cache);
     endMillis = store.now();
     List<String> heardInTime = listener.drain();
 
@@ -113,17 +112,6 @@ final class Trial implements AutoCloseable {
     return before.isLive()
         ? operation.outcome("live" + loader, "live", oldDeadline > 0 ? "timed" : "eternal")
         : operation.outcome("absent" + loader, "absent");
-  }
-
-  private String call(Operation operation) throws Exception {
-    try {
-      return String.valueOf(operation.call().on(cache));
-    } catch (CacheException | ArithmeticException e) {
-      if (e instanceof ArithmeticException || e.getCause() instanceof ArithmeticException) {
-        return e.getClass().getSimpleName();
-      }
-      throw e;
-    }
   }
 
   private List<String> countsSince(MayflyStatistics old) {

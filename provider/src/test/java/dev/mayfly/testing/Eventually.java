@@ -1,0 +1,31 @@
+package dev.mayfly.testing;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Waits for what another thread or the collector will do, and fails after a minute. */
+public final class Eventually {
+  private Eventually() {}
+
+  public static void eventually(String what, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      assertThat(System.nanoTime() - start < MINUTES.toNanos(1)).as(what).isTrue();
+      LockSupport.parkNanos(MILLISECONDS.toNanos(2));
+    }
+  }
+
+  /** Collects garbage before each look at the condition. */
+  public static void afterCollection(String what, BooleanSupplier condition) {
+    eventually(
+        what,
+        () -> {
+          System.gc();
+          return condition.getAsBoolean();
+        });
+  }
+}
