@@ -23,6 +23,19 @@
       <artifactId>config</artifactId>
       <version>1.4.10</version>
     </dependency>
+    <!-- What the comparison tests compare with. -->
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>jcache</artifactId>
+      <version>${caffeine.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
