@@ -199,6 +199,15 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -25,6 +25,7 @@ final class HeapClaim<K> extends Claim<K> {
   private @Nullable Object value;
 
   private long reserved;
+  private boolean written;
   private boolean resized;
   private long writtenAt;
   private Notice notices = Notice.NONE;
@@ -99,6 +100,7 @@ final class HeapClaim<K> extends Claim<K> {
 
     store.space.count(created ? 1 : 0, (long) weight - (created ? 0 : oldWeight) - reserved);
     reserved = 0;
+    written = true;
     resized |= created || weight != oldWeight;
     writtenAt = now;
     store.deadlines.moved(node, state, next);
@@ -154,6 +156,9 @@ final class HeapClaim<K> extends Claim<K> {
       store.space.admit(node, writtenAt);
     } else {
       store.space.claimEnded();
+    }
+    if (written) {
+      store.wrote();
     }
   }
 

@@ -7,6 +7,8 @@ import static dev.mayfly.internal.heap.State.WRITING;
 
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.guard.HeapGuard;
+import dev.mayfly.internal.guard.Tenant;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
@@ -44,6 +46,7 @@ final class HeapStore<K, V> implements Store<K, V> {
   private final Sampler sampler;
   private final Waits waits;
   private final @Nullable Usage usage;
+  private final @Nullable Tenant tenant;
   private final boolean weighted;
 
   HeapStore(
@@ -75,6 +78,10 @@ final class HeapStore<K, V> implements Store<K, V> {
     usage = policy == null ? null : policy.usage;
     space = new Space<>(table, deadlines, clock, sampler, observer, policy, quota);
     sampler.add(space);
+    tenant =
+        configuration.isEvictionEnabled()
+            ? HeapGuard.SHARED.admit(name, new Shedder<>(table, space, clock))
+            : null;
   }
 
   @Override
@@ -166,6 +173,13 @@ final class HeapStore<K, V> implements Store<K, V> {
     return State.is(state, CLAIMED) && State.deadline(state) <= clock.now();
   }
 
+  /** Gives the heap guard its turn. The caller holds no node. */
+  void wrote() {
+    if (tenant != null) {
+      tenant.wrote();
+    }
+  }
+
   void recordUse(Node<K> node) {
     if (usage != null) {
       usage.record(node);
@@ -248,6 +262,7 @@ final class HeapStore<K, V> implements Store<K, V> {
     space.count(1, 1);
     deadlines.added(State.deadline(state));
     space.admit(node, now);
+    wrote();
     return true;
   }
 
@@ -260,6 +275,7 @@ final class HeapStore<K, V> implements Store<K, V> {
     node.endWrite(next);
     deadlines.moved(node, state, next);
     recordUse(node);
+    wrote();
     return old;
   }
 
@@ -466,6 +482,9 @@ final class HeapStore<K, V> implements Store<K, V> {
   @Override
   public void close() {
     sampler.remove(space);
+    if (tenant != null) {
+      tenant.close();
+    }
     clear();
   }
 }

@@ -125,7 +125,17 @@ final class Space<K> {
     }
   }
 
-  /** Removes a node that the policy has taken and no longer counts. */
+  /** Evicts an entry of the caller's choosing, unless it is in use. */
+  boolean tryEvict(Node<K> node, long now) {
+    if (!node.tryTake(node.state())) {
+      return false;
+    }
+    evict(node, now);
+    forget(node);
+    return true;
+  }
+
+  /** Removes a node that has been taken. */
   private void evict(Node<K> node, long now) {
     long deadline = State.deadline(node.state());
     if (deadline <= now) {

@@ -1,0 +1,227 @@
+package dev.mayfly.internal.guard;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the JVM's caches shed entries before they fill its heap.
+ *
+ * <p>Heap use alone cannot say when: until a full collection it includes garbage, and by the time
+ * the JVM runs one by itself there may be nothing left to run on. So the guard asks for one, but
+ * only when the use after the last collection plus the caches' growth since would nearly fill the
+ * heap. If what is alive confirms that, the largest caches shed. Caches that are small, or large
+ * and not growing, cause no collection in a healthy application.
+ *
+ * <p>Writers drive it, since nothing else can keep up with them, and they wait while it works. It
+ * also listens to the collectors, for an application that grows beside an idle cache. Soft
+ * references would need none of this, but they cost every entry 40 bytes and leave its key behind.
+ * HeapGuardTest covers the decisions, and FullHeapTest the four collectors.
+ */
+public final class HeapGuard {
+  /** There is one heap, so all managers share one guard. It holds nothing once they have closed. */
+  public static final HeapGuard SHARED = new HeapGuard(new JvmHeap());
+
+  // In percent of the heap.
+  private static final int DIRE = 92;
+  private static final int GRAVE = 86;
+  private static final int SUSPECT = 80;
+  private static final int FULL = 75;
+  private static final int TARGET = 58;
+  private static final int QUIET = 25;
+  private static final int MOST_GROWTH = 18;
+  private static final int LEAST_GROWTH = 2;
+  private static final int SMALL = 3;
+
+  private static final int SAMPLE = 256;
+  private static final int THOROUGH_SAMPLE = 16_384;
+
+  /** Without growth to justify them, requested collections take at most this part of the time. */
+  private static final int REST_PER_COLLECTION = 20;
+
+  /** One percent of the heap, in bytes. */
+  final long percent;
+
+  private final Heap heap;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private volatile long usedAtLook;
+
+  // Guarded by lock.
+  private final Set<Tenant> tenants = Collections.newSetFromMap(new WeakHashMap<>());
+  private @Nullable Runnable unwatch;
+  private long usedAfterCollection;
+  private long cachedAfterCollection;
+  private long unexplainedAfterCollection;
+
+  /** The caches may grow to this many bytes on the strength of the last measurement. */
+  private long cachedAllowance;
+
+  private long cachedAtMeasurement;
+  private long restUntilNanos = System.nanoTime();
+
+  HeapGuard(Heap heap) {
+    this.heap = heap;
+    percent = heap.max() / 100;
+  }
+
+  /** Watches over a store until the result is closed or collected. */
+  public Tenant admit(String cacheName, Sheddable store) {
+    Tenant tenant = new Tenant(this, cacheName, store);
+    lock.lock();
+    try {
+      if (tenants.isEmpty()) {
+        unexplainedAfterCollection = heap.used();
+      }
+      tenants.add(tenant);
+    } finally {
+      lock.unlock();
+    }
+    return tenant;
+  }
+
+  void leave(Tenant tenant) {
+    lock.lock();
+    try {
+      if (tenants.remove(tenant) && tenants.isEmpty() && unwatch != null) {
+        unwatch.run();
+        unwatch = null;
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Looks closer if the heap has moved, and returns its use. */
+  long poll() {
+    long used = heap.used();
+    if (Math.abs(used - usedAtLook) >= percent || lock.isLocked()) {
+      look(/* collected= */ false);
+    }
+    return used;
+  }
+
+  private void look(boolean collected) {
+    // Its own logging may write to a cache.
+    if (lock.isHeldByCurrentThread()) {
+      return;
+    }
+    lock.lock();
+    try {
+      long used = heap.used();
+      boolean fell = collected || used <= usedAtLook - percent;
+      usedAtLook = used;
+      if (unwatch == null && used >= SMALL * percent && !tenants.isEmpty()) {
+        unwatch = heap.watch(() -> look(/* collected= */ true));
+      }
+      if (used >= SUSPECT * percent || (fell && used >= QUIET * percent)) {
+        tenants.forEach(tenant -> tenant.resampleIfWritten(SAMPLE));
+      }
+      if (fell) {
+        noteCollection(used);
+      }
+      if (used >= SUSPECT * percent && isSuspect(fell)) {
+        tenants.forEach(Tenant::alert);
+        measureAndShed();
+      }
+    } catch (OutOfMemoryError e) {
+      // The write that came here has succeeded, and the next look may too.
+      usedAtLook = 0;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void noteCollection(long used) {
+    long unexplained = used - tenants.stream().mapToLong(Tenant::visibleBytes).sum();
+    long gain = unexplained - unexplainedAfterCollection;
+    tenants.forEach(tenant -> tenant.collected(gain, unexplained));
+    usedAfterCollection = used;
+    unexplainedAfterCollection = unexplained;
+    cachedAfterCollection = cached();
+    cachedAllowance = Math.min(cachedAllowance, cachedAfterCollection + MOST_GROWTH * percent);
+  }
+
+  private long cached() {
+    return tenants.stream().mapToLong(Tenant::bytes).sum();
+  }
+
+  private boolean isSuspect(boolean justCollected) {
+    long cached = cached();
+    if (justCollected && usedAfterCollection >= GRAVE * percent) {
+      long start = System.nanoTime();
+      boolean rested = start - restUntilNanos >= 0;
+      if (cached >= SMALL * percent) {
+        return rested
+            || cached >= cachedAtMeasurement + LEAST_GROWTH * percent
+            || usedAfterCollection >= DIRE * percent;
+      }
+      if (rested) {
+        // A few huge values may be hiding among many small ones.
+        tenants.forEach(tenant -> tenant.resample(THOROUGH_SAMPLE));
+        restAfter(start);
+        return cached() >= SMALL * percent;
+      }
+    }
+    return cached >= Math.max(cachedAllowance, SMALL * percent)
+        && usedAfterCollection + cached - cachedAfterCollection >= SUSPECT * percent;
+  }
+
+  private void measureAndShed() {
+    long start = System.nanoTime();
+    long live = Math.max(heap.measureLive(), Math.min(cached(), heap.used()));
+    usedAtLook = heap.used();
+    noteCollection(live);
+    if (live >= FULL * percent) {
+      live -= shed(live - TARGET * percent);
+      noteCollection(live);
+    } else {
+      restAfter(start);
+    }
+    cachedAtMeasurement = cachedAfterCollection;
+    long growth = Math.min(SUSPECT * percent - live, MOST_GROWTH * percent);
+    cachedAllowance = cachedAtMeasurement + Math.max(growth, LEAST_GROWTH * percent);
+  }
+
+  private void restAfter(long startNanos) {
+    long now = System.nanoTime();
+    restUntilNanos = now + REST_PER_COLLECTION * (now - startNanos);
+  }
+
+  /** Cuts the largest caches down to one level, and returns the bytes that this frees. */
+  private long shed(long excess) {
+    List<Tenant> all = new ArrayList<>(tenants);
+    long[] sizes = all.stream().mapToLong(Tenant::bytes).toArray();
+    // What is left when the caches are small is not worth taking.
+    long keep = Math.max(cached() - excess, SMALL * percent / 2);
+    long level = levelKeeping(sizes, keep);
+    long freed = 0;
+    for (int i = 0; i < sizes.length; i++) {
+      if (sizes[i] > level) {
+        all.get(i).shed(1 - (double) level / sizes[i]);
+        freed += sizes[i] - level;
+      }
+    }
+    return freed;
+  }
+
+  /** Returns the cap on each size under which they sum to {@code total}. */
+  private static long levelKeeping(long[] sizes, long total) {
+    long[] ascending = sizes.clone();
+    Arrays.sort(ascending);
+    long left = total;
+    for (int i = 0; i < ascending.length; i++) {
+      long share = left / (ascending.length - i);
+      if (ascending[i] > share) {
+        return share;
+      }
+      left -= ascending[i];
+    }
+    return Long.MAX_VALUE;
+  }
+}

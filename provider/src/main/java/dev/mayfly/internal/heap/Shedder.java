@@ -1,0 +1,64 @@
+package dev.mayfly.internal.heap;
+
+import dev.mayfly.internal.guard.Sheddable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/**
+ * Shows a store to the heap guard. Entries are taken in hash order from a random start, which needs
+ * no bookkeeping in a cache without a bound and is as good as chance.
+ */
+final class Shedder<K> implements Sheddable {
+  private final Table<K> table;
+  private final Space<K> space;
+  private final Clock clock;
+
+  Shedder(Table<K> table, Space<K> space, Clock clock) {
+    this.table = table;
+    this.space = space;
+    this.clock = clock;
+  }
+
+  @Override
+  public long size() {
+    return space.size();
+  }
+
+  @Override
+  public void sample(int limit, BiConsumer<Object, Object> visitor) {
+    forSome(
+        limit,
+        node -> {
+          K key = node.key;
+          Object value = node.value();
+          if (key == null || value == null) {
+            return false;
+          }
+          visitor.accept(key, value);
+          return true;
+        });
+  }
+
+  @Override
+  public void shed(long count) {
+    long now = clock.now();
+    forSome(count, node -> space.tryEvict(node, now));
+  }
+
+  /** Applies {@code action} until it has succeeded {@code count} times or met every node. */
+  private void forSome(long count, Predicate<Node<K>> action) {
+    List<Node<K>> nodes = new ArrayList<>();
+    int start = ThreadLocalRandom.current().nextInt();
+    start &= (int) -table.segmentFor(start).span();
+    long left = count;
+    for (long offset = 0; left > 0 && offset < Table.HASHES; nodes.clear()) {
+      offset += table.copySegment((int) (start + offset), nodes);
+      for (int i = 0; left > 0 && i < nodes.size(); i++) {
+        left -= action.test(nodes.get(i)) ? 1 : 0;
+      }
+    }
+  }
+}
