@@ -7,7 +7,7 @@ import javax.cache.Cache;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache with Redis's expiry commands. Reach it with {@code cache.unwrap(MayflyCache.class)}.
+ * A cache with Redis's expiry commands. Reach it with {@link #of} or {@link Cache#unwrap}.
  *
  * <p>Each command is atomic. It calls the writer, fires events and counts in statistics like the
  * JCache method that it names. Changing only a deadline does none of those, unless the new deadline
@@ -24,6 +24,16 @@ public interface MayflyCache<K, V> extends Cache<K, V> {
 
   /** What they return for an entry without a deadline. */
   long NO_DEADLINE = -1;
+
+  /**
+   * Unwraps a cache and keeps its type arguments.
+   *
+   * @throws IllegalArgumentException if it is another provider's
+   */
+  @SuppressWarnings("unchecked") // It is the same cache.
+  static <K, V> MayflyCache<K, V> of(Cache<K, V> cache) {
+    return cache.unwrap(MayflyCache.class);
+  }
 
   /**
    * Sets the deadline to {@code ttl} from now: {@code EXPIRE}. Zero or less expires the entry.

@@ -74,10 +74,7 @@ public final class Demo {
         statistics.sampledExpirations(), statistics.lazyExpirations());
   }
 
-  @SuppressWarnings("unchecked")
   private static MayflyCache<String, String> create(CacheManager manager, String name) {
-    return manager
-        .createCache(name, MayflyConfiguration.of(String.class, String.class))
-        .unwrap(MayflyCache.class);
+    return MayflyCache.of(manager.createCache(name, MayflyConfiguration.of(String.class, String.class)));
   }
 }

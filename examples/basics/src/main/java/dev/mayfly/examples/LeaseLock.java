@@ -15,10 +15,9 @@ public final class LeaseLock {
   private final MayflyCache<String, UUID> owners;
   private final Lifetime lease;
 
-  @SuppressWarnings("unchecked")
   LeaseLock(CacheManager manager, Duration lease) {
     var configuration = MayflyConfiguration.of(String.class, UUID.class).withEviction(false);
-    this.owners = manager.createCache("locks", configuration).unwrap(MayflyCache.class);
+    this.owners = MayflyCache.of(manager.createCache("locks", configuration));
     this.lease = Lifetime.of(lease);
   }
 

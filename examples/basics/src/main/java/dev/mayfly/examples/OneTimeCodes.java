@@ -14,10 +14,9 @@ public final class OneTimeCodes {
   private final MayflyCache<String, String> codes;
   private final Lifetime validity;
 
-  @SuppressWarnings("unchecked")
   OneTimeCodes(CacheManager manager, Duration validity) {
     var configuration = MayflyConfiguration.of(String.class, String.class).withEviction(false);
-    this.codes = manager.createCache("codes", configuration).unwrap(MayflyCache.class);
+    this.codes = MayflyCache.of(manager.createCache("codes", configuration));
     this.validity = Lifetime.of(validity);
   }
 

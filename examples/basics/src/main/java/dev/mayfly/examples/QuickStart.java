@@ -12,11 +12,10 @@ import javax.cache.configuration.MutableConfiguration;
 public final class QuickStart {
   private QuickStart() {}
 
-  @SuppressWarnings("unchecked") // unwrap takes a Class, which has no type arguments.
   public static void main(String[] args) {
     try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
       Cache<String, String> cache = manager.createCache("codes", new MutableConfiguration<>());
-      MayflyCache<String, String> codes = cache.unwrap(MayflyCache.class);
+      MayflyCache<String, String> codes = MayflyCache.of(cache);
 
       codes.set("ada", "493817", Lifetime.of(Duration.ofMinutes(1))); // SET ada 493817 EX 60
       System.out.println(codes.ttl("ada")); // 60

@@ -13,10 +13,9 @@ public final class RateLimiter {
   private final int limit;
   private final Lifetime window;
 
-  @SuppressWarnings("unchecked")
   RateLimiter(CacheManager manager, int limit, Duration window) {
     var configuration = MayflyConfiguration.of(String.class, Long.class).withEviction(false);
-    this.requests = manager.createCache("requests", configuration).unwrap(MayflyCache.class);
+    this.requests = MayflyCache.of(manager.createCache("requests", configuration));
     this.limit = limit;
     this.window = Lifetime.of(window);
   }

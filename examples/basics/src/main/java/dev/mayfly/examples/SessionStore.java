@@ -14,10 +14,9 @@ public final class SessionStore {
   private final MayflyCache<String, String> users;
   private final Lifetime idle;
 
-  @SuppressWarnings("unchecked")
   SessionStore(CacheManager manager, Duration idle) {
     var configuration = MayflyConfiguration.of(String.class, String.class).withEviction(false);
-    this.users = manager.createCache("sessions", configuration).unwrap(MayflyCache.class);
+    this.users = MayflyCache.of(manager.createCache("sessions", configuration));
     this.idle = Lifetime.of(idle);
   }
 

@@ -88,24 +88,25 @@ public final class Manager implements CacheManager {
   private <K, V> JCache<K, V> open(String name, Configuration<K, V> code) {
     requireOpen();
     MayflyConfiguration<K, V> configuration = settings.resolve(name, code);
-    JCache<K, V> cache = new JCache<>(this, name, configuration, stores(name, configuration));
+    JCache<K, V> cache = new JCache<>(this, name, configuration, stores(isOnRedis(configuration)));
     caches.put(name, cache);
     return cache;
   }
 
-  private StoreFactory stores(String name, MayflyConfiguration<?, ?> configuration) {
-    if (configuration.getStore() == StoreType.HEAP) {
+  private static boolean isOnRedis(MayflyConfiguration<?, ?> configuration) {
+    return configuration.getStore() == StoreType.REDIS;
+  }
+
+  private StoreFactory stores(boolean onRedis) {
+    if (!onRedis) {
       return heap;
     }
     if (remote == null) {
+      // The settings have checked that there is one.
       remote =
           ServiceLoader.load(RemoteStoreProvider.class, Manager.class.getClassLoader())
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      new CacheException(
-                          "Cache '%s' has store = redis, which needs dev.mayfly:mayfly-redis. Add that dependency."
-                              .formatted(name)))
+              .orElseThrow()
               .connect(settings, classLoader, heap);
     }
     return remote;
@@ -179,10 +180,7 @@ public final class Manager implements CacheManager {
       // Another JVM may have filled a cache that this one never opened.
       stores =
           stores(
-              name,
-              cache != null
-                  ? cache.initialConfiguration()
-                  : settings.resolve(name, new MutableConfiguration<>()));
+              cache != null ? isOnRedis(cache.initialConfiguration()) : settings.isOnRedis(name));
       declared.remove(name);
     } finally {
       opening.unlock();

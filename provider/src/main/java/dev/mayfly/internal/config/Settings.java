@@ -160,6 +160,14 @@ public final class Settings {
     return layer.holding(choices);
   }
 
+  /** Whether the settings alone, without any code, put this cache on Redis. */
+  public boolean isOnRedis(String name) {
+    Section exact = named.getOrDefault(name, Section.EMPTY);
+    return new Resolution(name, exact, patternFor(name), Section.EMPTY, defaults)
+        .whyOnRedis()
+        .isPresent();
+  }
+
   private Choices choose(Resolution resolution) {
     Choices choices = resolution.choices();
     resolution.whyOnRedis().ifPresent(this::requireRedis);

@@ -46,7 +46,7 @@ public final class Tenant {
 
   private void poll() {
     long used = guard.poll();
-    boolean calm = Math.abs(used - usedAtPoll) + pollMask * bytesPerEntry < guard.percent / 2;
+    boolean calm = Math.abs(used - usedAtPoll) + pollMask * bytesPerEntry < guard.percent / 2.0;
     int mask = calm ? Math.min(2 * pollMask + 1, RAREST_POLL) : pollMask >> 2;
     // Written only on a change, since every writer reads this cache line.
     if (!writtenSinceSample || used != usedAtPoll || mask != pollMask) {

@@ -33,9 +33,11 @@ final class FullHeap {
         int bytes = Integer.parseInt(args[1]);
         flood(large, TIMES * HEAP / (bytes + 100), key -> new byte[bytes]);
       }
-      case "mixed" -> flood(large, TIMES * HEAP / 2600, key -> new byte[key % 100 == 0 ? 250_000 : 8]);
+      case "mixed" ->
+          flood(large, TIMES * HEAP / 2600, key -> new byte[key % 100 == 0 ? 250_000 : 8]);
       case "objects" -> flood(large, TIMES * HEAP / 2000, key -> new ArrayList<>(lines(key)));
-      case "opaque" -> flood(large, TIMES * HEAP / 10_000, key -> new ByteArrayOutputStream(10_000));
+      case "opaque" ->
+          flood(large, TIMES * HEAP / 10_000, key -> new ByteArrayOutputStream(10_000));
       case "garbage" -> churnBeside(large);
       case "own-data" -> growOwnData(small, 0.78);
       case "idle-cache" -> {
@@ -71,7 +73,8 @@ final class FullHeap {
     long entries = HEAP / 2 / 1100;
     inTwoThreads(
         () ->
-            LongStream.range(0, 2 * TIMES * entries).forEach(i -> cache.put(i % entries, new byte[1000])),
+            LongStream.range(0, 2 * TIMES * entries)
+                .forEach(i -> cache.put(i % entries, new byte[1000])),
         () -> LongStream.range(0, 2 * TIMES * HEAP / 1000).forEach(i -> sink = new byte[1000]));
   }
 
