@@ -36,6 +36,6 @@ public interface MayflyStatistics {
     return lazyExpirations() + sampledExpirations();
   }
 
-  /** Returns what {@link MayflyCache#size()} did. */
+  /** Returns {@link MayflyCache#size()}. On Redis that takes a scan, which only this call makes. */
   long size();
 }

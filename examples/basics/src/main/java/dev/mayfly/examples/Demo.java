@@ -75,6 +75,7 @@ public final class Demo {
   }
 
   private static MayflyCache<String, String> create(CacheManager manager, String name) {
-    return MayflyCache.of(manager.createCache(name, MayflyConfiguration.of(String.class, String.class)));
+    return MayflyCache.of(
+        manager.createCache(name, MayflyConfiguration.of(String.class, String.class)));
   }
 }

@@ -403,7 +403,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public MayflyStatistics statistics() {
-    return parts.statistics().snapshot(size());
+    requireOpen();
+    if (configuration.getStore() == MayflyConfiguration.StoreType.REDIS) {
+      return parts.statistics().snapshot(this::size);
+    }
+    long size = store.size();
+    return parts.statistics().snapshot(() -> size);
   }
 
   @Override

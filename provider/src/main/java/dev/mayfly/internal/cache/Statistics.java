@@ -4,6 +4,7 @@ import dev.mayfly.MayflyStatistics;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import javax.cache.management.CacheStatisticsMXBean;
 
 /**
@@ -84,7 +85,7 @@ final class Statistics implements CacheStatisticsMXBean {
     }
   }
 
-  MayflyStatistics snapshot(long size) {
+  MayflyStatistics snapshot(LongSupplier size) {
     return new Snapshot(
         hits.sum(),
         misses.sum(),
@@ -195,6 +196,17 @@ final class Statistics implements CacheStatisticsMXBean {
       long evictions,
       long lazyExpirations,
       long sampledExpirations,
-      long size)
-      implements MayflyStatistics {}
+      LongSupplier counter)
+      implements MayflyStatistics {
+    @Override
+    public long size() {
+      return counter.getAsLong();
+    }
+
+    @Override
+    public String toString() {
+      return "MayflyStatistics[hits=%d, misses=%d, puts=%d, removals=%d, loads=%d, evictions=%d, expirations=%d]"
+          .formatted(hits, misses, puts, removals, loads, evictions, expirations());
+    }
+  }
 }

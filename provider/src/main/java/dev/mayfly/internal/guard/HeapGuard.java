@@ -118,6 +118,9 @@ public final class HeapGuard {
       usedAtLook = used;
       if (unwatch == null && used >= SMALL * percent && !tenants.isEmpty()) {
         unwatch = heap.watch(() -> look(/* collected= */ true));
+        // Until it has seen a collection, all that is in use may be alive.
+        usedAfterCollection = used;
+        cachedAfterCollection = cached();
       }
       if (used >= SUSPECT * percent || (fell && used >= QUIET * percent)) {
         tenants.forEach(tenant -> tenant.resampleIfWritten(SAMPLE));
