@@ -8,7 +8,7 @@ import dev.mayfly.MayflyCachingProvider;
 import dev.mayfly.MayflyConfiguration;
 import java.util.OptionalLong;
 import java.util.Properties;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.cache.Cache;
 import javax.cache.CacheManager;
@@ -33,6 +33,8 @@ import org.redisson.jcache.configuration.RedissonConfiguration;
 final class Caches {
   /** The system property that tells a forked JVM where the harness's server listens. */
   static final String REDIS_URI = "benchmarks.redis";
+
+  private static final AtomicInteger CREATED = new AtomicInteger();
 
   private Caches() {}
 
@@ -95,7 +97,7 @@ final class Caches {
           case REDISSON -> redisson(jcache);
           default -> jcache;
         };
-    Cache<Object, Object> cache = manager.createCache(UUID.randomUUID().toString(), configuration);
+    Cache<Object, Object> cache = manager.createCache("cache-" + CREATED.incrementAndGet(), configuration);
     if (configuration instanceof Eh107Configuration) {
       manager.enableStatistics(cache.getName(), jcache.isStatisticsEnabled());
       jcache.getCacheEntryListenerConfigurations().forEach(cache::registerCacheEntryListener);

@@ -48,10 +48,10 @@ final class Options {
       description = "JVMs for each row and contender. Default: ${DEFAULT-VALUE}.")
   int rounds = 1;
 
-  @Option(names = "--warm-up", paramLabel = "MS", description = "For each JVM. Default: 1000.")
+  @Option(names = "--warm-up", paramLabel = "MS", description = "For each JVM. Default: 800.")
   private @Nullable Long warmUpMillis;
 
-  @Option(names = "--measure", paramLabel = "MS", description = "For each JVM. Default: 500.")
+  @Option(names = "--measure", paramLabel = "MS", description = "For each JVM. Default: 400.")
   private @Nullable Long measureMillis;
 
   @Option(
@@ -90,11 +90,11 @@ final class Options {
   final Map<String, String> properties = new LinkedHashMap<>();
 
   long warmUpMillis() {
-    return warmUpMillis != null ? warmUpMillis : quick ? 400 : 1_000;
+    return warmUpMillis != null ? warmUpMillis : quick ? 400 : 800;
   }
 
   long measureMillis() {
-    return measureMillis != null ? measureMillis : quick ? 200 : 500;
+    return measureMillis != null ? measureMillis : quick ? 200 : 400;
   }
 
   List<String> jvmFlags() {
@@ -107,6 +107,11 @@ final class Options {
   List<String> jvmArguments(int heapMegabytes) {
     var arguments =
         new ArrayList<>(List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m"));
+    // With a common pool of one thread, CompletableFuture starts a thread for each of Caffeine's events.
+    int poolThreads = Math.max(2, Runtime.getRuntime().availableProcessors() - 1);
+    arguments.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + poolThreads);
+    // Sends Hibernate's log where the others' go: nowhere.
+    arguments.add("-Dorg.jboss.logging.provider=slf4j");
     arguments.addAll(jvmFlags());
     properties.forEach((name, value) -> arguments.add("-D" + name + "=" + value));
     return arguments;
