@@ -22,10 +22,10 @@ final class Figures {
   }
 
   static String rate(double perSecond) {
-    if (perSecond >= 999_500) {
-      return number(perSecond / 1e6) + "M";
+    if (perSecond < 999.5 || !Double.isFinite(perSecond)) {
+      return number(perSecond);
     }
-    return perSecond >= 999.5 ? number(perSecond / 1e3) + "k" : number(perSecond);
+    return perSecond < 999_500 ? number(perSecond / 1e3) + "k" : number(perSecond / 1e6) + "M";
   }
 
   static String times(double ratio) {
