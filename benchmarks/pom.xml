@@ -30,6 +30,12 @@
       <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-jcache</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-redis</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- The harness -->
     <dependency>

@@ -8,8 +8,8 @@ import dev.mayfly.MayflyCachingProvider;
 import dev.mayfly.MayflyConfiguration;
 import java.util.OptionalLong;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.cache.Cache;
 import javax.cache.CacheManager;
 import javax.cache.configuration.CompleteConfiguration;
@@ -97,7 +97,8 @@ final class Caches {
           case REDISSON -> redisson(jcache);
           default -> jcache;
         };
-    Cache<Object, Object> cache = manager.createCache("cache-" + CREATED.incrementAndGet(), configuration);
+    Cache<Object, Object> cache =
+        manager.createCache("cache-" + CREATED.incrementAndGet(), configuration);
     if (configuration instanceof Eh107Configuration) {
       manager.enableStatistics(cache.getName(), jcache.isStatisticsEnabled());
       jcache.getCacheEntryListenerConfigurations().forEach(cache::registerCacheEntryListener);

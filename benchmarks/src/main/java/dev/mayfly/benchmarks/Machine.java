@@ -21,7 +21,6 @@ final class Machine {
     - %s, %d cores, %d GiB, %s
     - %s %s, with `%s` and a heap of fixed size
     - %s
-    - Each JVM warms up for %d ms and is measured for %d ms
     """
         .formatted(
             processor(),
@@ -31,9 +30,7 @@ final class Machine {
             System.getProperty("java.vm.name"),
             System.getProperty("java.version"),
             String.join(" ", options.jvmFlags()),
-            versions(),
-            options.warmUpMillis(),
-            options.measureMillis());
+            versions());
   }
 
   private static String processor() throws IOException {

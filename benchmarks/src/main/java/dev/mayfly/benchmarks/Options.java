@@ -107,7 +107,8 @@ final class Options {
   List<String> jvmArguments(int heapMegabytes) {
     var arguments =
         new ArrayList<>(List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m"));
-    // With a common pool of one thread, CompletableFuture starts a thread for each of Caffeine's events.
+    // With a common pool of one thread, CompletableFuture starts a thread for each of Caffeine's
+    // events.
     int poolThreads = Math.max(2, Runtime.getRuntime().availableProcessors() - 1);
     arguments.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + poolThreads);
     // Sends Hibernate's log where the others' go: nowhere.

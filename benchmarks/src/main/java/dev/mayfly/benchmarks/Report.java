@@ -74,7 +74,7 @@ final class Report {
     if (hasMap) {
       header.add("÷ map");
     }
-    Collections.addAll(header, "Bytes a call", "Rounds", "Target");
+    Collections.addAll(header, "Bytes a call", "Timing", "Target");
 
     var lines = new ArrayList<List<String>>();
     for (Row row : rows) {
@@ -92,11 +92,18 @@ final class Report {
       }
       double bytes = results.median(row.id(), MAYFLY, Row.ALLOCATED);
       line.add(Double.isNaN(bytes) ? "" : Figures.number(Math.rint(bytes)));
-      line.add(String.valueOf(results.rounds(row.id(), MAYFLY)));
+      line.add(timing(row));
       line.add(verdicts(scores));
       lines.add(line);
     }
     return table(header, lines);
+  }
+
+  private String timing(Row row) {
+    long rounds = results.rounds(row.id(), MAYFLY);
+    String warmUp = Figures.number(results.median(row.id(), MAYFLY, Row.WARM_UP_SECONDS));
+    String timed = Figures.number(results.median(row.id(), MAYFLY, Row.TIMED_SECONDS));
+    return rounds == 0 ? "" : rounds + "×(" + warmUp + "+" + timed + ")";
   }
 
   static String verdicts(Scores scores) {

@@ -17,6 +17,11 @@ final class Row implements Measurement {
   /** The metric for bytes allocated by one call. */
   static final String ALLOCATED = "allocated";
 
+  /** The metrics that record how long a round took, which may differ between runs. */
+  static final String WARM_UP_SECONDS = "warm-up";
+
+  static final String TIMED_SECONDS = "timed";
+
   private static final int WARM_UP_WINDOWS = 2;
   private static final int WINDOWS = 5;
 
@@ -132,6 +137,14 @@ final class Row implements Measurement {
         allocated.add(bytes.getScore());
       }
     }
-    return Map.of(SCORE, scores, ALLOCATED, allocated);
+    return Map.of(
+        SCORE,
+        scores,
+        ALLOCATED,
+        allocated,
+        WARM_UP_SECONDS,
+        List.of(warmUpMillis / 1e3),
+        TIMED_SECONDS,
+        List.of(options.measureMillis() / 1e3));
   }
 }
