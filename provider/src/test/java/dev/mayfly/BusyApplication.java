@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import javax.cache.CacheManager;
@@ -43,7 +44,11 @@ public final class BusyApplication {
         shared == null ? new MayflyCachingProvider() : (CachingProvider) shared;
     URI uri = URI.create("busy");
     ClassLoader loader = BusyApplication.class.getClassLoader();
-    use(provider.getCacheManager(uri, loader));
+    var settings = new Properties();
+    settings.setProperty("mayfly.defaults.expire-after-write", "1h");
+    settings.setProperty("mayfly.caches.\"o*\".max-entries", "100");
+    settings.setProperty("mayfly.caches.\"or*\".max-entries", "200");
+    use(provider.getCacheManager(uri, loader, settings));
     provider.close(uri, loader);
   }
 
@@ -54,6 +59,7 @@ public final class BusyApplication {
         MayflyConfiguration.of(Order.class, Order.class)
             .withStatistics(true)
             .withManagement(true)
+            .withExpireAfterAccess(Duration.ofHours(1))
             .withLoader(Loader::new)
             .withListener(
                 new MutableCacheEntryListenerConfiguration<>(() -> listener, null, true, true))
