@@ -9,12 +9,17 @@ interface Target {
   Target GENERAL =
       scores -> {
         Goal twice = timesFastestPeer(2).goal(scores);
+        if (twice.isMet(scores) || scores.limit().isEmpty()) {
+          return twice;
+        }
+        if (Double.isNaN(scores.of(Contender.MAP))) {
+          // Only the bare map can tell which goal applies, so the verdict waits for it.
+          return new Goal(0.9, Contender.MAP);
+        }
         boolean outOfReach =
             scores.of(Contender.MAP) < 2 * scores.of(twice.rival())
                 || (twice.rival() == Contender.CACHE2K && scores.row().cache2kSkipsTheClock());
-        return outOfReach && !twice.isMet(scores)
-            ? scores.limit().map(map -> new Goal(0.9, map)).orElse(twice)
-            : twice;
+        return outOfReach ? new Goal(0.9, scores.limit().orElseThrow()) : twice;
       };
 
   Goal goal(Scores scores);

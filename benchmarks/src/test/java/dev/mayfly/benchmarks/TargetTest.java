@@ -34,7 +34,9 @@ final class TargetTest {
           get-eternal    | 30 5 9 20 32       | 0.9x Map: met; 2x Ehcache: met
           churn          | 9 1 2 5            | 2x cache2k: **missed**; 2x Ehcache: met
           get-statistics | 14 5 4 30          | 3x Caffeine: **missed**
-          replace        | 90 5 10            | 2x cache2k: not measured
+          replace        | 90 5 10            | 0.9x Map: not measured
+          replace        | 19 5 10 3          | 0.9x Map: not measured
+          churn          | 90 5 10            | 2x cache2k: not measured; 2x Ehcache: met
           """)
   void theVerdictFollowsTheRule(String id, String figures, String verdict) {
     var results = new Results();
