@@ -17,17 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
   static final int LIMIT = 16_384;
 
-  /** Writers are woken only here, so that they do not wake for every single event. */
-  private static final int RESUME_AT = LIMIT - LIMIT / 8;
-
-  private static final long RECHECK_NANOS = 10_000_000;
+  private static final long FIRST_NAP_NANOS = 100_000;
+  private static final long LONGEST_NAP_NANOS = 10_000_000;
 
   /** The backlog that the current thread's outermost running listener belongs to. */
   private static final ThreadLocal<@Nullable Backlog> ORIGIN = new ThreadLocal<>();
 
   private final Waits waits;
   private final AtomicInteger size = new AtomicInteger();
-  private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
 
   Backlog(Waits waits) {
     this.waits = waits;
@@ -63,25 +60,19 @@ final class Backlog {
   }
 
   void done() {
-    if (size.decrementAndGet() == RESUME_AT) {
-      waiting.forEach(LockSupport::unpark);
-    }
+    size.decrementAndGet();
   }
 
+  /** Polls, since waking writers for each event would slow the listener that they wait for. */
   void awaitRoom() {
     if (hasRoom() || isInsideListener()) {
       return;
     }
     long start = System.nanoTime();
-    waiting.add(Thread.currentThread());
-    try {
-      while (!hasRoom()) {
-        long patienceNanos = waits.patienceNanos() - (System.nanoTime() - start);
-        waits.requirePatience(patienceNanos, "its listeners to catch up, and changed nothing");
-        LockSupport.parkNanos(this, Math.min(patienceNanos, RECHECK_NANOS));
-      }
-    } finally {
-      waiting.remove(Thread.currentThread());
+    for (long nap = FIRST_NAP_NANOS; !hasRoom(); nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
+      long patienceNanos = waits.patienceNanos() - (System.nanoTime() - start);
+      waits.requirePatience(patienceNanos, "its listeners to catch up, and changed nothing");
+      LockSupport.parkNanos(this, nap);
     }
   }
 }

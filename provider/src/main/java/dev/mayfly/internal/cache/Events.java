@@ -7,6 +7,7 @@ import dev.mayfly.internal.store.Waits;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import javax.cache.Cache;
@@ -29,7 +30,10 @@ final class Events<K, V> implements Observer<K> {
   private final Supplier<Codec<K, V>> codec;
   private final Statistics statistics;
   private final Executor threads;
-  private final Turns turns;
+  private final Waits waits;
+
+  /** Made before the first listener appears. */
+  private @Nullable Turns turns;
 
   /** Replaced whole, under this object's monitor. */
   private volatile List<Listener<K, V>> listeners = List.of();
@@ -52,7 +56,7 @@ final class Events<K, V> implements Observer<K> {
     this.statistics = statistics;
     this.threads = threads;
     backlog = new Backlog(waits);
-    turns = new Turns(backlog, new Worker(threads), waits);
+    this.waits = waits;
   }
 
   boolean hasListeners() {
@@ -116,6 +120,9 @@ final class Events<K, V> implements Observer<K> {
     if (listeners != expected) {
       return false;
     }
+    if (turns == null) {
+      turns = new Turns(backlog, new Worker(threads), waits);
+    }
     listeners = updated;
     hasListeners = !updated.isEmpty();
     return true;
@@ -172,7 +179,7 @@ final class Events<K, V> implements Observer<K> {
       }
     }
     return synchronous
-        ? turns.take(
+        ? Objects.requireNonNull(turns).take(
             hash, type == EventType.EXPIRED, rethrow -> tellSynchronous(audience, event, rethrow))
         : Notice.NONE;
   }
@@ -221,11 +228,12 @@ final class Events<K, V> implements Observer<K> {
 
   @Override
   public void countExpiration(boolean sampled) {
-    (sampled ? statistics.sampledExpirations : statistics.lazyExpirations).increment();
+    Statistics.Counts counts = statistics.counts();
+    (sampled ? counts.sampledExpirations : counts.lazyExpirations).increment();
   }
 
   @Override
   public void countEviction() {
-    statistics.evictions.increment();
+    statistics.counts().evictions.increment();
   }
 }

@@ -105,7 +105,7 @@ final class Reads<K, V> {
   /** Stores a loaded value, which neither goes back to the writer nor counts as a put. */
   void keepLoaded(Claim<K> claim, V value, Lifetime lifetime) {
     parts.arguments().entry(claim.key(), value);
-    statistics.loads.increment();
+    statistics.counts().loads.increment();
     Expiry chosen = parts.lifetimes().choose(claim.key(), value, lifetime);
     try {
       writes.prepare(claim, value, chosen).commit();
@@ -130,7 +130,7 @@ final class Reads<K, V> {
       V value = function.apply(key);
       if (value != null) {
         parts.arguments().entry(key, value);
-        statistics.loads.increment();
+        statistics.counts().loads.increment();
         writes.put(claim, value, lifetime, start);
       }
       return value;

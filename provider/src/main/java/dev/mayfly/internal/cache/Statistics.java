@@ -1,11 +1,12 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyStatistics;
-import java.util.List;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import javax.cache.management.CacheStatisticsMXBean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cache's counts, which are exact, and its average times, which come from a sample because
@@ -15,28 +16,32 @@ import javax.cache.management.CacheStatisticsMXBean;
  * or not at all when statistics are switched meanwhile.
  */
 final class Statistics implements CacheStatisticsMXBean {
-  /** The start of an operation that is not counted. */
-  static final long OFF = 0;
-
+  // Starts of operations that are not counted, and that are counted but not timed.
+  private static final long OFF = 0;
   private static final long UNTIMED = 2;
+
   private static final int TIME_ONE_IN = 128;
 
-  private final LongAdder hits = new LongAdder();
-  private final LongAdder misses = new LongAdder();
-  private final LongAdder puts = new LongAdder();
-  private final LongAdder removals = new LongAdder();
-  final LongAdder loads = new LongAdder();
-  final LongAdder evictions = new LongAdder();
-  final LongAdder lazyExpirations = new LongAdder();
-  final LongAdder sampledExpirations = new LongAdder();
-  private final Average getTime = new Average();
-  private final Average putTime = new Average();
-  private final Average removeTime = new Average();
+  /** Made on first use, since they would be a quarter of an empty cache. */
+  private volatile @Nullable Counts counts;
 
   private volatile boolean enabled;
 
   /** The first operations are all timed, so that a quiet cache has averages too. Racy. */
   private int alwaysTimed = TIME_ONE_IN;
+
+  Counts counts() {
+    Counts existing = counts;
+    return existing != null ? existing : createCounts();
+  }
+
+  private synchronized Counts createCounts() {
+    Counts existing = counts;
+    if (existing == null) {
+      counts = existing = new Counts();
+    }
+    return existing;
+  }
 
   void setEnabled(boolean enabled) {
     this.enabled = enabled;
@@ -58,72 +63,73 @@ final class Statistics implements CacheStatisticsMXBean {
 
   void read(long start, boolean hit) {
     if (start != OFF) {
-      (hit ? hits : misses).increment();
-      getTime.record(start, 1);
+      Counts counts = counts();
+      (hit ? counts.hits : counts.misses).increment();
+      counts.getTime.record(start, 1);
     }
   }
 
-  void read(long start, int hitCount, int missCount) {
+  void read(long start, int hits, int misses) {
     if (start != OFF) {
-      hits.add(hitCount);
-      misses.add(missCount);
-      getTime.record(start, hitCount + missCount);
+      Counts counts = counts();
+      counts.hits.add(hits);
+      counts.misses.add(misses);
+      counts.getTime.record(start, hits + misses);
     }
   }
 
   void put(long start, int count) {
     if (start != OFF && count > 0) {
-      puts.add(count);
-      putTime.record(start, count);
+      counts().puts.add(count);
+      counts().putTime.record(start, count);
     }
   }
 
-  void removed(long start, int count) {
+  void removed(long start, long count) {
     if (start != OFF && count > 0) {
-      removals.add(count);
-      removeTime.record(start, count);
+      counts().removals.add(count);
+      counts().removeTime.record(start, count);
     }
   }
 
   MayflyStatistics snapshot(LongSupplier size) {
+    Counts counts = counts();
     return new Snapshot(
-        hits.sum(),
-        misses.sum(),
-        puts.sum(),
-        removals.sum(),
-        loads.sum(),
-        evictions.sum(),
-        lazyExpirations.sum(),
-        sampledExpirations.sum(),
+        counts.hits.sum(),
+        counts.misses.sum(),
+        counts.puts.sum(),
+        counts.removals.sum(),
+        counts.loads.sum(),
+        counts.evictions.sum(),
+        counts.lazyExpirations.sum(),
+        counts.sampledExpirations.sum(),
         size);
   }
 
   @Override
   public void clear() {
-    List.of(hits, misses, puts, removals, loads, evictions, lazyExpirations, sampledExpirations)
-        .forEach(LongAdder::reset);
-    List.of(getTime, putTime, removeTime).forEach(Average::reset);
+    counts = null;
     alwaysTimed = TIME_ONE_IN;
   }
 
   @Override
   public long getCacheHits() {
-    return hits.sum();
+    return counts().hits.sum();
   }
 
   @Override
   public float getCacheHitPercentage() {
-    return percentage(hits.sum(), misses.sum());
+    return percentage(getCacheHits(), getCacheMisses());
   }
 
   @Override
   public long getCacheMisses() {
-    return misses.sum();
+    return counts().misses.sum();
   }
 
   @Override
   public float getCacheMissPercentage() {
-    return percentage(misses.sum(), hits.sum());
+    return percentage(getCacheMisses(), getCacheHits());
   }
 
   private static float percentage(long part, long rest) {
@@ -132,44 +138,59 @@ final class Statistics implements CacheStatisticsMXBean {
 
   @Override
   public long getCacheGets() {
-    return hits.sum() + misses.sum();
+    return getCacheHits() + getCacheMisses();
   }
 
   @Override
   public long getCachePuts() {
-    return puts.sum();
+    return counts().puts.sum();
   }
 
   @Override
   public long getCacheRemovals() {
-    return removals.sum();
+    return counts().removals.sum();
   }
 
   @Override
   public long getCacheEvictions() {
-    return evictions.sum();
+    return counts().evictions.sum();
   }
 
   @Override
   public float getAverageGetTime() {
-    return getTime.micros();
+    return counts().getTime.micros();
   }
 
   @Override
   public float getAveragePutTime() {
-    return putTime.micros();
+    return counts().putTime.micros();
   }
 
   @Override
   public float getAverageRemoveTime() {
-    return removeTime.micros();
+    return counts().removeTime.micros();
+  }
+
+  /** The first four are counted whether or not statistics are enabled. */
+  static final class Counts {
+    final LongAdder loads = new LongAdder();
+    final LongAdder evictions = new LongAdder();
+    final LongAdder lazyExpirations = new LongAdder();
+    final LongAdder sampledExpirations = new LongAdder();
+    private final LongAdder hits = new LongAdder();
+    private final LongAdder misses = new LongAdder();
+    private final LongAdder puts = new LongAdder();
+    private final LongAdder removals = new LongAdder();
+    private final Average getTime = new Average();
+    private final Average putTime = new Average();
+    private final Average removeTime = new Average();
   }
 
   private static final class Average {
     private final LongAdder nanos = new LongAdder();
     private final LongAdder entries = new LongAdder();
 
-    void record(long start, int count) {
+    void record(long start, long count) {
       if (start != UNTIMED) {
         nanos.add(Math.max(0, System.nanoTime() - start));
         entries.add(count);
@@ -179,11 +200,6 @@ final class Statistics implements CacheStatisticsMXBean {
     float micros() {
       long count = entries.sum();
       return count == 0 ? 0 : nanos.sum() / 1000f / count;
-    }
-
-    void reset() {
-      nanos.reset();
-      entries.reset();
     }
   }
 

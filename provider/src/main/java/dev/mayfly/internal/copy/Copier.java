@@ -22,13 +22,11 @@ public final class Copier<K, V> implements Codec<K, V> {
 
   private final Shapes shapes;
   private final Serializer serializer;
-  private final Failures failures;
 
   /** Classes in a copy are those of {@code managerLoader}, wherever it has one of that name. */
   public Copier(String cacheName, ClassLoader managerLoader) {
     shapes = new Shapes(managerLoader);
     serializer = new Serializer(cacheName, managerLoader, null);
-    failures = new Failures(cacheName);
   }
 
   @Override
@@ -76,7 +74,7 @@ public final class Copier<K, V> implements Codec<K, V> {
       return Tape.play(tape);
     } catch (Throwable e) {
       Failures.rethrowIfFatal(e);
-      throw failures.cannotRead(e);
+      throw serializer.failures.cannotRead(e);
     }
   }
 

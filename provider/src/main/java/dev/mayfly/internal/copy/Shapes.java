@@ -30,7 +30,9 @@ final class Shapes {
   private final ClassLoader loader;
   private final Map<Class<?>, Shape> pool;
   private final Map<Class<?>, Shape> ofInstances = new ConcurrentHashMap<>();
-  private final Map<Class<?>, Shape> ofClassObjects = new ConcurrentHashMap<>();
+
+  /** Few caches need it. A race between its creators loses only an answer. */
+  private volatile @Nullable Map<Class<?>, Shape> ofClassObjects;
 
   Shapes(ClassLoader loader) {
     this.loader = loader;
@@ -54,7 +56,11 @@ final class Shapes {
         || value instanceof Integer) {
       return Whole.SHARED;
     } else if (value instanceof Class<?> type) {
-      return remembered(ofClassObjects, type, this::ofClassObject);
+      Map<Class<?>, Shape> memory = ofClassObjects;
+      if (memory == null) {
+        ofClassObjects = memory = new ConcurrentHashMap<>();
+      }
+      return remembered(memory, type, this::ofClassObject);
     }
     Shape shape = ofInstances.get(value.getClass());
     return shape != null ? shape : remembered(ofInstances, value.getClass(), this::ofInstance);

@@ -46,7 +46,7 @@ final class HeapStore<K, V> implements Store<K, V> {
   private final Sampler sampler;
   private final Waits waits;
   private final @Nullable Usage usage;
-  private final @Nullable Tenant tenant;
+  private final @Nullable Shedder<K> shedder;
   private final boolean weighted;
 
   HeapStore(
@@ -78,10 +78,7 @@ final class HeapStore<K, V> implements Store<K, V> {
     usage = policy == null ? null : policy.usage;
     space = new Space<>(table, deadlines, clock, sampler, observer, policy, quota);
     sampler.add(space);
-    tenant =
-        configuration.isEvictionEnabled()
-            ? HeapGuard.SHARED.admit(name, new Shedder<>(table, space, clock))
-            : null;
+    shedder = configuration.isEvictionEnabled() ? new Shedder<>(name, table, space, clock) : null;
   }
 
   @Override
@@ -175,8 +172,8 @@ final class HeapStore<K, V> implements Store<K, V> {
 
   /** Gives the heap guard its turn. The caller holds no node. */
   void wrote() {
-    if (tenant != null) {
-      tenant.wrote();
+    if (shedder != null) {
+      shedder.wrote();
     }
   }
 
@@ -482,8 +479,8 @@ final class HeapStore<K, V> implements Store<K, V> {
   @Override
   public void close() {
     sampler.remove(space);
-    if (tenant != null) {
-      tenant.close();
+    if (shedder != null) {
+      shedder.close();
     }
     clear();
   }

@@ -2,6 +2,7 @@ package dev.mayfly.internal.heap;
 
 import java.util.ArrayDeque;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A FIFO queue of nodes at four bytes each, in chunks so that it never copies itself whole.
@@ -11,11 +12,15 @@ import java.util.Objects;
  */
 final class NodeQueue<K> {
   private static final int CHUNK = 256;
+  private static final Object[] NO_CHUNK = {};
   private static final int TURNS_PER_REMOVAL = 4;
 
   private final byte id;
-  private final ArrayDeque<Object[]> chunks = new ArrayDeque<>(0);
-  private int head;
+
+  // The slot after a chunk's nodes links to the next chunk.
+  private @Nullable Object[] headChunk = NO_CHUNK;
+  private @Nullable Object[] tailChunk = NO_CHUNK;
+  private int head = CHUNK;
   private int tail = CHUNK;
   private long live;
   private long stale;
@@ -31,10 +36,17 @@ final class NodeQueue<K> {
 
   void add(Node<K> node) {
     if (tail == CHUNK) {
-      chunks.addLast(new Object[CHUNK]);
+      Object[] chunk = new Object[CHUNK + 1];
+      if (live + stale == 0) {
+        headChunk = chunk;
+        head = 0;
+      } else {
+        tailChunk[CHUNK] = chunk;
+      }
+      tailChunk = chunk;
       tail = 0;
     }
-    chunks.getLast()[tail++] = node;
+    tailChunk[tail++] = node;
     node.queue = id;
     live++;
   }
@@ -85,13 +97,15 @@ final class NodeQueue<K> {
 
   @SuppressWarnings("unchecked") // Chunks hold only what add put there.
   private Node<K> first() {
-    return (Node<K>) Objects.requireNonNull(chunks.getFirst()[head]);
+    return (Node<K>) Objects.requireNonNull(headChunk[head]);
   }
 
   private void advance() {
-    chunks.getFirst()[head++] = null;
-    if (head == CHUNK) {
-      chunks.removeFirst();
+    headChunk[head++] = null;
+    if (head == CHUNK && headChunk[CHUNK] instanceof Object[] next) {
+      // Cut, or an old dead chunk would keep its young successors alive.
+      headChunk[CHUNK] = null;
+      headChunk = next;
       head = 0;
     }
   }

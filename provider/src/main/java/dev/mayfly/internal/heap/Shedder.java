@@ -1,6 +1,9 @@
 package dev.mayfly.internal.heap;
 
+import dev.mayfly.internal.guard.HeapGuard;
 import dev.mayfly.internal.guard.Sheddable;
+import dev.mayfly.internal.guard.Tenant;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -12,14 +15,43 @@ import java.util.function.Predicate;
  * no bookkeeping in a cache without a bound and is as good as chance.
  */
 final class Shedder<K> implements Sheddable {
+  private final String cacheName;
   private final Table<K> table;
   private final Space<K> space;
   private final Clock clock;
 
-  Shedder(Table<K> table, Space<K> space, Clock clock) {
+  // Written under this object's monitor. An empty store need not trouble the guard.
+  private volatile @Nullable Tenant tenant;
+  private boolean closed;
+
+  Shedder(String cacheName, Table<K> table, Space<K> space, Clock clock) {
+    this.cacheName = cacheName;
     this.table = table;
     this.space = space;
     this.clock = clock;
+  }
+
+  /** Gives the guard its turn after a write. The caller holds no node. */
+  void wrote() {
+    Tenant admitted = tenant;
+    if (admitted != null) {
+      admitted.wrote();
+    } else {
+      joinGuard();
+    }
+  }
+
+  private synchronized void joinGuard() {
+    if (tenant == null && !closed) {
+      tenant = HeapGuard.SHARED.admit(cacheName, this);
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    if (tenant != null) {
+      tenant.close();
+    }
   }
 
   @Override
