@@ -1,8 +1,6 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Waits;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -179,8 +179,11 @@ final class Events<K, V> implements Observer<K> {
       }
     }
     return synchronous
-        ? Objects.requireNonNull(turns).take(
-            hash, type == EventType.EXPIRED, rethrow -> tellSynchronous(audience, event, rethrow))
+        ? Objects.requireNonNull(turns)
+            .take(
+                hash,
+                type == EventType.EXPIRED,
+                rethrow -> tellSynchronous(audience, event, rethrow))
         : Notice.NONE;
   }
 

@@ -1,7 +1,6 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyStatistics;
-import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;

@@ -7,8 +7,6 @@ import static dev.mayfly.internal.heap.State.WRITING;
 
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
-import dev.mayfly.internal.guard.HeapGuard;
-import dev.mayfly.internal.guard.Tenant;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;

@@ -1,6 +1,5 @@
 package dev.mayfly.internal.heap;
 
-import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

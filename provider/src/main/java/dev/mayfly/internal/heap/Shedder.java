@@ -3,12 +3,12 @@ package dev.mayfly.internal.heap;
 import dev.mayfly.internal.guard.HeapGuard;
 import dev.mayfly.internal.guard.Sheddable;
 import dev.mayfly.internal.guard.Tenant;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a store to the heap guard. Entries are taken in hash order from a random start, which needs
