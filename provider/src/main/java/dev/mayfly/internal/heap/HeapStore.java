@@ -198,14 +198,15 @@ final class HeapStore<K, V> implements Store<K, V> {
       if (node.value() == null) {
         break;
       }
+      long deadline = State.deadline(state);
+      long now = deadline == Expiry.NO_DEADLINE ? 0 : clock.now();
+      // Checked after the clock, so that the entry had this deadline at that time.
       if (state != node.state()) {
         continue;
       }
-      long deadline = State.deadline(state);
       if (deadline == Expiry.NO_DEADLINE) {
         return MayflyCache.NO_DEADLINE;
       }
-      long now = clock.now();
       if (deadline > now) {
         return relative ? deadline - now : deadline;
       }
@@ -329,10 +330,12 @@ final class HeapStore<K, V> implements Store<K, V> {
       if (!wait && State.is(state, CLAIMED)) {
         return null;
       }
+      // Read before the claim, since a clearing may take the value away right after it.
+      Object value = node.value();
       if (isFreeAndAlive(node, state, clock.nowFor(state, Expiry.KEEP))
           && node.trySetState(state, state | CLAIMED)) {
         recordUse(node);
-        return HeapClaim.of(this, key, node, node.value());
+        return HeapClaim.of(this, key, node, value);
       }
     }
   }
