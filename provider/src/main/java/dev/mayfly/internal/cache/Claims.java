@@ -44,7 +44,7 @@ final class Claims<K> {
           }
         }
         action.accept(batch);
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         suppress(e, closeAll(batch));
         throw e;
       }

@@ -158,7 +158,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
     try {
       requireOpen();
       reads.loadAll(keys, replace, null);
-    } catch (RuntimeException | Error e) {
+    } catch (Exception | Error e) {
       String message = "Cache '%s' could not finish a loadAll.".formatted(name);
       if (listener == null) {
         LOGGER.log(Level.WARNING, message, e);
@@ -318,7 +318,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
         if (result != null) {
           results.put(key, () -> result);
         }
-      } catch (RuntimeException e) {
+      } catch (Exception e) {
         EntryProcessorException failure = processorFailure(e);
         results.put(
             key,

@@ -66,7 +66,7 @@ final class Lifetimes<K, V> {
     try {
       Lifetime chosen = function.apply(key, value);
       return chosen == null ? Expiry.CONFIGURED : (Expiry) chosen;
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       throw new CacheException(
           "The lifetime function of cache '%s' threw, so nothing was stored.".formatted(cacheName),
           e);
@@ -108,7 +108,7 @@ final class Lifetimes<K, V> {
     Duration duration;
     try {
       duration = question.apply(policy);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       // JCache says that the call goes on, with a default of the provider's choosing.
       if (!warned) {
         warned = true;
