@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.internal.store.Listening;
 import dev.mayfly.internal.store.Waits;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * there are too many.
  *
  * <p>A listener's own writes never wait, since the listener may be what has to make room. Their
- * events count against the cache that it listens to instead, which slows their real origin.
+ * events count against the cache that it listens to instead, which slows their real origin. Nor
+ * does a writer wait while it holds a key that a listener is waiting for.
  */
 final class Backlog {
   static final int LIMIT = 16_384;
@@ -18,31 +20,36 @@ final class Backlog {
   private static final long FIRST_NAP_NANOS = 100_000;
   private static final long LONGEST_NAP_NANOS = 10_000_000;
 
-  /** The backlog that the current thread's outermost running listener belongs to. */
-  private static final ThreadLocal<@Nullable Backlog> ORIGIN = new ThreadLocal<>();
-
+  private final String cacheName;
   private final Waits waits;
   private final AtomicInteger size = new AtomicInteger();
+  private volatile boolean closed;
 
-  Backlog(Waits waits) {
+  Backlog(String cacheName, Waits waits) {
+    this.cacheName = cacheName;
     this.waits = waits;
   }
 
+  /** Returns the backlog that the current thread's outermost running listener belongs to. */
+  private static @Nullable Backlog origin() {
+    return (Backlog) Listening.origin();
+  }
+
   static boolean isInsideListener() {
-    return ORIGIN.get() != null;
+    return origin() != null;
   }
 
   /** Marks the current thread as running listeners, and returns what {@link #leave} restores. */
   @Nullable Backlog enter() {
-    Backlog outer = ORIGIN.get();
+    Backlog outer = origin();
     if (outer == null) {
-      ORIGIN.set(this);
+      Listening.setOrigin(this);
     }
     return outer;
   }
 
   static void leave(@Nullable Backlog outer) {
-    ORIGIN.set(outer);
+    Listening.setOrigin(outer);
   }
 
   boolean hasRoom() {
@@ -51,7 +58,7 @@ final class Backlog {
 
   /** Counts an event, and returns the backlog that must hear when it is {@link #done}. */
   Backlog add() {
-    Backlog origin = ORIGIN.get();
+    Backlog origin = origin();
     Backlog charged = origin != null ? origin : this;
     charged.size.incrementAndGet();
     return charged;
@@ -67,10 +74,22 @@ final class Backlog {
       return;
     }
     long start = System.nanoTime();
-    for (long nap = FIRST_NAP_NANOS; !hasRoom(); nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
+    for (long nap = FIRST_NAP_NANOS; mustWait(); nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
       long patienceNanos = waits.patienceNanos() - (System.nanoTime() - start);
       waits.requirePatience(patienceNanos, "its listeners to catch up, and changed nothing");
       LockSupport.parkNanos(this, nap);
     }
+    if (closed) {
+      throw JCache.closed(cacheName);
+    }
+  }
+
+  private boolean mustWait() {
+    return !hasRoom() && !closed && !Waits.holdsUpListener();
+  }
+
+  /** Turns the waiting writers away. */
+  void close() {
+    closed = true;
   }
 }

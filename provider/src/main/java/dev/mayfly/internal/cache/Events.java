@@ -55,7 +55,7 @@ final class Events<K, V> implements Observer<K> {
     this.codec = codec;
     this.statistics = statistics;
     this.threads = threads;
-    backlog = new Backlog(waits);
+    backlog = new Backlog(cacheName, waits);
     this.waits = waits;
   }
 
@@ -97,7 +97,7 @@ final class Events<K, V> implements Observer<K> {
       List<Listener<K, V>> updated = new ArrayList<>(current);
       updated.remove(listener);
       if (replace(current, updated)) {
-        listener.callbacks.close(Callbacks.endOfGrace());
+        listener.close(Callbacks.endOfGrace());
         return;
       }
     }
@@ -131,12 +131,13 @@ final class Events<K, V> implements Observer<K> {
   /** Ends delivery. */
   synchronized void stop() {
     stopped = true;
+    backlog.close();
     listeners.forEach(listener -> listener.callbacks.stop());
   }
 
   /** Closes the listeners, after {@link #stop}. */
   void close(long endOfGraceNanos) {
-    listeners.forEach(listener -> listener.callbacks.close(endOfGraceNanos));
+    listeners.forEach(listener -> listener.close(endOfGraceNanos));
   }
 
   @Override

@@ -88,6 +88,15 @@ final class Listener<K, V> {
     }
   }
 
+  /** Drops the queued events, which frees their room even if a call is stuck, and closes. */
+  void close(long endOfGraceNanos) {
+    callbacks.stop();
+    if (worker != null) {
+      worker.runQueued();
+    }
+    callbacks.close(endOfGraceNanos);
+  }
+
   @Override
   public String toString() {
     return listener.getClass().getName();

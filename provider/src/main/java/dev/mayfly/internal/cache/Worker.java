@@ -25,6 +25,13 @@ final class Worker {
     start();
   }
 
+  /** Runs the waiting tasks on this thread, for an owner that no longer cares about order. */
+  void runQueued() {
+    for (Runnable task; (task = tasks.poll()) != null; ) {
+      task.run();
+    }
+  }
+
   private void start() {
     if (!running.get() && running.compareAndSet(false, true)) {
       try {

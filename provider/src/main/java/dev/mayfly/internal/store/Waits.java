@@ -14,7 +14,7 @@ import javax.cache.CacheException;
  *
  * <p>Every thread in a cycle is waiting, so only waiters say what they hold. An uncontended claim
  * therefore records no owner and never comes here. The maps span the JVM because a cycle may span
- * caches and managers; they are empty while nobody waits, and {@code LOCK} guards both.
+ * caches and managers; they are empty while nobody waits, and {@code LOCK} guards them.
  */
 public final class Waits {
   private static final Object LOCK = new Object();
@@ -22,6 +22,9 @@ public final class Waits {
 
   /** From each resource that a waiter holds to the one that it wants. */
   private static final IdentityHashMap<Object, Object> WANTED_BY_HOLDER = new IdentityHashMap<>();
+
+  /** From each thread that waits inside a listener to the resource that it wants. */
+  private static final IdentityHashMap<Thread, Object> WANTED_BY_LISTENER = new IdentityHashMap<>();
 
   private final String cacheName;
   private final long timeoutNanos;
@@ -84,6 +87,26 @@ public final class Waits {
     }
   }
 
+  /** Whether a listener waits, perhaps behind other holders, for a key that this thread holds. */
+  public static boolean holdsUpListener() {
+    List<Claim<?>> held = Claim.held();
+    synchronized (LOCK) {
+      for (Object wanted : WANTED_BY_LISTENER.values()) {
+        Object last = wanted;
+        // This ends, because register refuses the wait that would close a cycle.
+        for (Object next = wanted; next != null; next = WANTED_BY_HOLDER.get(next)) {
+          last = next;
+        }
+        for (Claim<?> claim : held) {
+          if (claim.resource() == last) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
   private void register(Object resource, List<Claim<?>> held) {
     synchronized (LOCK) {
       for (Claim<?> claim : held) {
@@ -98,6 +121,9 @@ public final class Waits {
           throw new CycleException(cacheName, steps == 1);
         }
       }
+      if (Listening.origin() != null) {
+        WANTED_BY_LISTENER.put(Thread.currentThread(), resource);
+      }
       WAITERS.computeIfAbsent(resource, unused -> new ArrayList<>()).add(Thread.currentThread());
     }
   }
@@ -107,6 +133,7 @@ public final class Waits {
       for (Claim<?> claim : held) {
         WANTED_BY_HOLDER.remove(claim.resource());
       }
+      WANTED_BY_LISTENER.remove(Thread.currentThread());
       List<Thread> threads = WAITERS.get(resource);
       if (threads != null && threads.remove(Thread.currentThread()) && threads.isEmpty()) {
         WAITERS.remove(resource);
