@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Claims keys for a cache's operations, once its listeners have room for their events. */
 final class Claims<K> {
+  /** A few kilobytes of stack, which is more than claiming and releasing a key take. */
+  private static final int STACK_RESERVE_FRAMES = 512;
+
   private final Store<K, ?> store;
   private final Backlog backlog;
 
@@ -19,8 +22,23 @@ final class Claims<K> {
   }
 
   Claim<K> one(K key) {
-    backlog.awaitRoom();
+    awaitRoom();
     return store.claim(key);
+  }
+
+  private void awaitRoom() {
+    // Callbacks that recurse without end must overflow here. Inside the store, the error could
+    // also strike the code that lets go of the key.
+    if (!Turns.mayWait()) {
+      descend(STACK_RESERVE_FRAMES);
+    }
+    backlog.awaitRoom();
+  }
+
+  private static void descend(int frames) {
+    if (frames > 0) {
+      descend(frames - 1);
+    }
   }
 
   /**
@@ -31,7 +49,7 @@ final class Claims<K> {
     CacheEntryListenerException listenerFailure = null;
     boolean waitForFirst = false;
     for (List<K> pending = keys; !pending.isEmpty(); waitForFirst = true) {
-      backlog.awaitRoom();
+      awaitRoom();
       List<K> contended = new ArrayList<>();
       List<Claim<K>> batch = new ArrayList<>(pending.size());
       try {
