@@ -74,7 +74,7 @@ final class Callbacks {
     while (running() > own
         && System.nanoTime() - endOfGraceNanos < 0
         && !Thread.currentThread().isInterrupted()) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+      LockSupport.parkNanos(this, MILLISECONDS.toNanos(1));
     }
     for (AutoCloseable closeable : closeables) {
       try {

@@ -72,6 +72,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
           new Lifetimes<>(
               name,
               callbacks.create(configuration.getExpiryPolicyFactory(), "expiry policy"),
+              callbacks,
               configuration.getLifetime().orElse(null));
       Source<K, V> source = new Source<>(name, configuration, callbacks);
       Claims<K> claims = new Claims<>(store, events.backlog);

@@ -32,6 +32,10 @@ final class Lifetimes<K, V> {
 
   private final String cacheName;
   private final ExpiryPolicy policy;
+
+  /** Null unless the policy has a {@code close} that must wait for its answers. */
+  private final @Nullable Callbacks callbacks;
+
   private final @Nullable BiFunction<? super K, ? super V, Lifetime> function;
 
   // A built-in policy's answers. Any other policy is asked each time, and only what applies.
@@ -44,9 +48,11 @@ final class Lifetimes<K, V> {
   Lifetimes(
       String cacheName,
       ExpiryPolicy policy,
+      Callbacks callbacks,
       @Nullable BiFunction<? super K, ? super V, Lifetime> function) {
     this.cacheName = cacheName;
     this.policy = policy;
+    this.callbacks = policy instanceof AutoCloseable ? callbacks : null;
     this.function = function;
     boolean constant = CONSTANT_POLICIES.contains(policy.getClass());
     onCreate = constant ? ask(ExpiryPolicy::getExpiryForCreation) : null;
@@ -105,6 +111,9 @@ final class Lifetimes<K, V> {
   }
 
   private Expiry ask(Function<ExpiryPolicy, @Nullable Duration> question) {
+    if (callbacks != null && !callbacks.enter()) {
+      throw JCache.closed(cacheName);
+    }
     Duration duration;
     try {
       duration = question.apply(policy);
@@ -119,6 +128,10 @@ final class Lifetimes<K, V> {
             e);
       }
       return Expiry.KEEP;
+    } finally {
+      if (callbacks != null) {
+        callbacks.exit();
+      }
     }
     if (duration == null) {
       return Expiry.KEEP;
