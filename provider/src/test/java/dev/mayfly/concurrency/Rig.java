@@ -1,0 +1,102 @@
+package dev.mayfly.concurrency;
+
+import dev.mayfly.MayflyCache;
+import dev.mayfly.MayflyCachingProvider;
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.testing.FakeClock;
+import dev.mayfly.testing.RecordingLog;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.cache.CacheManager;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A manager on a fake clock, and the gates at which a test stops threads inside it. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class Rig {
+  /** These two have one hash code, so they share whatever the engine keeps per hash. */
+  static final String KEY = "Aa";
+
+  static final String NEIGHBOUR = "BB";
+
+  /** Short, because the sampler sleeps in real time until the fake clock should get there. */
+  static final Duration TTL = Duration.ofMillis(20);
+
+  static final MayflyConfiguration<String, Long> PLAIN =
+      MayflyConfiguration.of(String.class, Long.class);
+
+  /** Keeps the warnings about staged faults off the console. */
+  @RegisterExtension final RecordingLog log = new RecordingLog();
+
+  final FakeClock clock = new FakeClock();
+  final Backend backend = new Backend();
+
+  /** The manager's settings, which a test may change until it opens a cache. */
+  final Properties settings = clock.properties();
+
+  private final List<Gate> gates = new ArrayList<>();
+  private final AtomicInteger caches = new AtomicInteger();
+  private CacheManager manager;
+
+  @AfterEach
+  void tearDown() {
+    gates.forEach(Gate::open);
+    if (manager != null) {
+      manager.close();
+    }
+  }
+
+  CacheManager manager() {
+    if (manager == null) {
+      manager = new MayflyCachingProvider().getCacheManager(null, null, settings);
+    }
+    return manager;
+  }
+
+  <K, V> MayflyCache<K, V> open(MayflyConfiguration<K, V> configuration) {
+    return (MayflyCache<K, V>)
+        manager().createCache("cache-" + caches.incrementAndGet(), configuration);
+  }
+
+  MayflyConfiguration<String, Long> readThrough() {
+    return PLAIN.withLoader(() -> backend).withReadThrough(true);
+  }
+
+  MayflyConfiguration<String, Long> writeThrough() {
+    return PLAIN.withWriter(() -> backend).withWriteThrough(true);
+  }
+
+  /** Returns a shut gate, which opens when the test ends if not before. */
+  Gate gate() {
+    Gate gate = new Gate();
+    gates.add(gate);
+    return gate;
+  }
+
+  /** Starts a processor that holds the key until the gate opens, and then sets it to 7. */
+  static Task hold(MayflyCache<String, Long> cache, String key, Gate gate) {
+    return gate.stop(
+        () ->
+            cache.invoke(
+                key,
+                (entry, unused) -> {
+                  gate.pass();
+                  entry.setValue(7L);
+                  return null;
+                }));
+  }
+
+  /** Returns the cached value without loading one. */
+  static Long peek(MayflyCache<String, Long> cache, String key) {
+    return cache.containsKey(key) ? cache.get(key) : null;
+  }
+
+  /** Shows that no claim on the key has leaked: another thread can take it. */
+  static <K> void assertFree(MayflyCache<K, ?> cache, K key) {
+    Task.start(() -> cache.invoke(key, (entry, unused) -> null)).join();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.mayfly.concurrency;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
+
+import dev.mayfly.Lifetime;
+import dev.mayfly.MayflyCache;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A thread that waits for a key is interrupted, or runs out of patience. */
+class WaiterTest extends Rig {
+  private final Gate gate = gate();
+
+  @ParameterizedTest
+  @EnumSource
+  void interruptedWriterChangesNothingAndKeepsItsFlag(Write write) {
+    var cache = open(PLAIN);
+    write.arrange(cache, KEY);
+
+    assertLeavesWhenInterrupted(cache, () -> write.call(cache, KEY));
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "LOAD_ALL")
+  void interruptedMissLoadsNothingAndKeepsItsFlag(Load load) {
+    var cache = open(readThrough());
+
+    assertLeavesWhenInterrupted(cache, () -> load.call(cache, KEY));
+
+    assertThat(backend.loads).hasValue(0);
+  }
+
+  @Test
+  void interruptedExpireLeavesTheDeadline() {
+    var cache = open(PLAIN);
+    cache.put(KEY, 1L);
+
+    assertLeavesWhenInterrupted(cache, () -> cache.expire(KEY, TTL));
+
+    assertThat(cache.pttl(KEY)).isEqualTo(MayflyCache.NO_DEADLINE);
+  }
+
+  private void assertLeavesWhenInterrupted(MayflyCache<String, Long> cache, Runnable call) {
+    hold(cache, KEY, gate);
+    Task interrupted =
+        Task.start(
+                () -> {
+                  assertThatThrownBy(call::run)
+                      .isInstanceOf(CacheException.class)
+                      .hasRootCauseInstanceOf(InterruptedException.class);
+                  assertThat(Thread.interrupted()).isTrue();
+                })
+            .waiting();
+    Task patient = Task.start(() -> cache.increment(KEY, 1, Lifetime.DEFAULT)).waiting();
+
+    interrupted.interrupt();
+    interrupted.join();
+    gate.open();
+    patient.join();
+
+    assertThat(cache.get(KEY)).isEqualTo(8);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void waitEndsAtTheClaimTimeout(Write write) {
+    settings.put("mayfly.claim-timeout", "1ms");
+    var cache = open(PLAIN);
+    write.arrange(cache, KEY);
+    Task holder = hold(cache, KEY, gate);
+
+    assertThatThrownBy(() -> write.call(cache, KEY))
+        .isInstanceOf(CacheException.class)
+        .hasStackTraceContaining("raise claim-timeout");
+
+    gate.open();
+    holder.join();
+    assertThat(cache.get(KEY)).isEqualTo(7);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void interruptedThreadThatNeedNotWaitIsServed(Write write) {
+    var cache = open(PLAIN.withListener(new Recorder().listening(true)));
+
+    Task.start(
+            () -> {
+              Thread.currentThread().interrupt();
+              write.perform(cache, KEY);
+              assertThat(Thread.interrupted()).isTrue();
+            })
+        .join();
+
+    assertThat(cache.get(KEY)).isEqualTo(write.after);
+  }
+}
