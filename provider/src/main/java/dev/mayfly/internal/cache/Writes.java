@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.ToIntBiFunction;
 import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
@@ -215,13 +216,24 @@ final class Writes<K, V> {
   }
 
   void removeAll() {
-    // Loads first: one that ends before it can be cancelled is then found by the iteration.
-    store.cancelLoads();
+    long start = statistics.start();
 
     // Called from a loader or processor, it cannot claim that key a second time.
     List<Claim<K>> own = Claim.heldOn(store);
     own.removeIf(claim -> claim.value() == null);
-    removeClaimed(own, statistics.start());
+    removeClaimed(own, start);
+
+    OptionalLong removed = needsClaim() ? OptionalLong.empty() : store.removeAllAtOnce();
+    if (removed.isPresent()) {
+      statistics.removed(start, removed.getAsLong());
+    } else {
+      removeKeyByKey();
+    }
+  }
+
+  private void removeKeyByKey() {
+    // Loads first: one that ends before it can be cancelled is then found by the iteration.
+    store.cancelLoads();
 
     CacheEntryListenerException listenerFailure = null;
     for (Iterator<StoredEntry<K>> entries = store.entries(); entries.hasNext(); ) {

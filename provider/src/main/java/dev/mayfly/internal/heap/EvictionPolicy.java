@@ -1,5 +1,6 @@
 package dev.mayfly.internal.heap;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +101,16 @@ final class EvictionPolicy<K> {
       if (node.value() == null) {
         discount(node);
       }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Stops counting nodes that are gone. */
+  void forgetAll(List<Node<K>> nodes) {
+    lock.lock();
+    try {
+      nodes.forEach(this::discount);
     } finally {
       lock.unlock();
     }

@@ -137,7 +137,7 @@ final class HeapClaim<K> extends Claim<K> {
 
   /** Makes the key absent, and returns the value that it had. */
   @Nullable Object empty() {
-    while (!store.tryEmpty(node, node.settledState(), 0)) {}
+    while (!store.space.tryEmpty(node, node.settledState(), 0)) {}
     Object old = value;
     value = null;
     return old;

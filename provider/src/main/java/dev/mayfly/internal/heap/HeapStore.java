@@ -1,6 +1,5 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.CANCELLED;
 import static dev.mayfly.internal.heap.State.CLAIMED;
 import static dev.mayfly.internal.heap.State.GONE;
 import static dev.mayfly.internal.heap.State.WRITING;
@@ -16,11 +15,10 @@ import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.Set;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -330,10 +328,12 @@ final class HeapStore<K, V> implements Store<K, V> {
       if (!wait && State.is(state, CLAIMED)) {
         return null;
       }
-      // Read before the claim, since a clearing may take the value away right after it.
-      Object value = node.value();
       if (isFreeAndAlive(node, state, clock.nowFor(state, Expiry.KEEP))
-          && node.trySetState(state, state | CLAIMED)) {
+          && node.tryBeginWrite(state, state)) {
+        // Read inside a write. Before it, the version could wrap under a stalled thread; after it,
+        // a clearing could take the value away.
+        Object value = node.value();
+        node.endWrite(state | CLAIMED);
         recordUse(node);
         return HeapClaim.of(this, key, node, value);
       }
@@ -415,61 +415,17 @@ final class HeapStore<K, V> implements Store<K, V> {
 
   @Override
   public void cancelLoads() {
-    Set<Node<K>> own = ownClaims(/* forget= */ false);
-    for (Node<K> node : table) {
-      long state;
-      do {
-        state = node.settledState();
-      } while (State.is(state, CLAIMED)
-          && node.value() == null
-          && !own.contains(node)
-          && !node.trySetState(state, state | CANCELLED));
-    }
+    new Clearing<>(this, table).cancelLoads();
   }
 
   @Override
   public void clear() {
-    Set<Node<K>> own = ownClaims(/* forget= */ true);
-    for (Node<K> node : table) {
-      while (true) {
-        long state = node.settledState();
-        boolean done =
-            State.is(state, CLAIMED)
-                ? own.contains(node) || tryEmpty(node, state, CANCELLED)
-                : State.is(state, GONE) || space.tryRemove(node, state) != null;
-        if (done) {
-          break;
-        }
-      }
-    }
+    new Clearing<>(this, table).dropAll(/* exactly= */ false);
   }
 
-  private Set<Node<K>> ownClaims(boolean forget) {
-    Set<Node<K>> nodes = new HashSet<>();
-    for (Claim<K> claim : Claim.heldOn(this)) {
-      HeapClaim<K> held = (HeapClaim<K>) claim;
-      nodes.add(held.node);
-      if (forget) {
-        held.empty();
-      }
-    }
-    return nodes;
-  }
-
-  /** Takes a claimed node's value and deadline away, and leaves the claim. */
-  boolean tryEmpty(Node<K> node, long state, long flags) {
-    long next = State.after(state, Expiry.NEVER, 0) | flags;
-    if (!node.tryBeginWrite(state, next)) {
-      return false;
-    }
-    int weight = node.weight();
-    Object old = node.swapValue(null);
-    node.endWrite(next);
-    if (old != null) {
-      space.count(-1, -weight);
-      space.forget(node);
-    }
-    return true;
+  @Override
+  public OptionalLong removeAllAtOnce() {
+    return OptionalLong.of(new Clearing<>(this, table).dropAll(/* exactly= */ true));
   }
 
   @Override

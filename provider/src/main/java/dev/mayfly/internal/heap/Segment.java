@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +100,28 @@ final class Segment<K> {
       previous = link;
     }
     return false;
+  }
+
+  /**
+   * Offers each node to {@code taker}, unlinks those that it takes, and adds the rest to a list.
+   */
+  void removeIf(Predicate<Node<K>> taker, List<Node<K>> rest) {
+    for (Node<K> head : buckets) {
+      if (head == null) {
+        continue;
+      }
+      Node<K> kept = null;
+      for (Node<K> link = head; link != null; link = link.next()) {
+        if (!(link instanceof Crowd) && taker.test(link)) {
+          count--;
+        } else {
+          point(kept, link.hash, link);
+          kept = link;
+          link.forEachEntry(rest::add);
+        }
+      }
+      point(kept, head.hash, null);
+    }
   }
 
   private void point(@Nullable Node<K> previous, int hash, @Nullable Node<K> target) {

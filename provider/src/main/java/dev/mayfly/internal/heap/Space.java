@@ -2,6 +2,7 @@ package dev.mayfly.internal.heap;
 
 import static dev.mayfly.internal.heap.State.GONE;
 
+import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
 import java.util.ArrayList;
@@ -154,6 +155,34 @@ final class Space<K> {
     Object value = drop(node);
     forget(node);
     return value;
+  }
+
+  /** Takes a claimed node's value and deadline away, adds the flags, and leaves the claim. */
+  boolean tryEmpty(Node<K> node, long state, long flags) {
+    long next = State.after(state, Expiry.NEVER, 0) | flags;
+    if (!node.tryBeginWrite(state, next)) {
+      return false;
+    }
+    int weight = node.weight();
+    Object old = node.swapValue(null);
+    node.endWrite(next);
+    if (old != null) {
+      count(-1, -weight);
+      forget(node);
+    }
+    return true;
+  }
+
+  /** Accounts for entries that left the table together. */
+  void dropped(List<Node<K>> nodes) {
+    long weight = 0;
+    for (int i = 0; quota != null && i < nodes.size(); i++) {
+      weight += nodes.get(i).weight();
+    }
+    count(-nodes.size(), -weight);
+    if (policy != null) {
+      policy.forgetAll(nodes);
+    }
   }
 
   /** Expires an entry that a call on its key found dead, unless its state has changed. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,12 +183,31 @@ final class Table<K> implements Iterable<Node<K>> {
           && --crowd.population == 0) {
         segment.remove(crowd);
       }
-      int buckets = segment.bucketCount();
-      if (segment.count < buckets / 16) {
-        replace(segment, hash, segment.depth, buckets / 8);
-      }
+      shrinkIfSparse(segment, hash);
     } finally {
       segment.lock.unlock();
+    }
+  }
+
+  /**
+   * Does {@link Segment#removeIf} on the segment that starts at {@code cursor}, and returns its
+   * span. The taker runs under the segment's lock.
+   */
+  long removeIf(int cursor, Predicate<Node<K>> taker, List<Node<K>> rest) {
+    Segment<K> segment = lock(cursor);
+    try {
+      segment.removeIf(taker, rest);
+      shrinkIfSparse(segment, cursor);
+      return segment.span();
+    } finally {
+      segment.lock.unlock();
+    }
+  }
+
+  private void shrinkIfSparse(Segment<K> segment, int hash) {
+    if (segment.count < segment.bucketCount() / 16) {
+      int buckets = Math.max(MIN_BUCKETS, 4 * Integer.highestOneBit(segment.count));
+      replace(segment, hash, segment.depth, buckets);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.mayfly.internal.store;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +94,14 @@ public interface Store<K, V> {
    * calling thread's now find their keys absent, and may still write.
    */
   void clear();
+
+  /**
+   * Cancels loads and removes every entry as {@link #write} would, for a cache without listeners,
+   * and returns how many there were. A store with no faster way does nothing, and returns empty.
+   */
+  default OptionalLong removeAllAtOnce() {
+    return OptionalLong.empty();
+  }
 
   /** Counts entries, perhaps with dead ones. */
   long size();

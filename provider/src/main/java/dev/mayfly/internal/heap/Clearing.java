@@ -1,0 +1,107 @@
+package dev.mayfly.internal.heap;
+
+import static dev.mayfly.internal.heap.State.CANCELLED;
+import static dev.mayfly.internal.heap.State.CLAIMED;
+import static dev.mayfly.internal.heap.State.GONE;
+
+import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.WriteMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One call that empties a store, or cancels its loads. It waits for no load: it marks other
+ * threads' claims so that they store nothing, which puts their writes just before it.
+ *
+ * <p>Swapping in an empty table would take no time at all, but would lose the claims, and two
+ * writers could then work on one key at once.
+ */
+final class Clearing<K> {
+  private final HeapStore<K, ?> store;
+  private final Table<K> table;
+
+  /** The claims of this thread, when a loader or processor does the clearing. */
+  private final Map<Node<K>, HeapClaim<K>> own = new HashMap<>();
+
+  Clearing(HeapStore<K, ?> store, Table<K> table) {
+    this.store = store;
+    this.table = table;
+    for (Claim<K> claim : Claim.heldOn(store)) {
+      HeapClaim<K> held = (HeapClaim<K>) claim;
+      own.put(held.node, held);
+    }
+  }
+
+  void cancelLoads() {
+    for (Node<K> node : table) {
+      long state;
+      do {
+        state = node.settledState();
+      } while (State.is(state, CLAIMED)
+          && node.value() == null
+          && !own.containsKey(node)
+          && !node.trySetState(state, state | CANCELLED));
+    }
+  }
+
+  /**
+   * Returns how many entries it dropped.
+   *
+   * @param exactly whether each entry must end once and for the right reason, so that dead ones
+   *     expire and claimed ones are waited for
+   */
+  long dropAll(boolean exactly) {
+    own.values().forEach(HeapClaim::empty);
+    long now = exactly ? store.clock.now() : -1;
+    long count = 0;
+    List<Node<K>> dropped = new ArrayList<>();
+    List<Node<K>> rest = new ArrayList<>();
+    for (long cursor = 0; cursor < Table.HASHES; dropped.clear(), rest.clear()) {
+      try {
+        cursor += table.removeIf((int) cursor, node -> tryDrop(node, now, dropped), rest);
+      } finally {
+        store.space.dropped(dropped);
+      }
+      count += dropped.size();
+      for (Node<K> node : rest) {
+        count += dropSingly(node, now, exactly) ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  /** The common case, which shares its locks with a whole segment. */
+  private boolean tryDrop(Node<K> node, long now, List<Node<K>> dropped) {
+    long state = node.state();
+    if (State.deadline(state) <= now || !node.tryTake(state)) {
+      return false;
+    }
+    node.swapValue(null);
+    node.endAsGone();
+    dropped.add(node);
+    return true;
+  }
+
+  private boolean dropSingly(Node<K> node, long now, boolean exactly) {
+    while (true) {
+      long state = node.settledState();
+      if (State.is(state, GONE) || own.containsKey(node)) {
+        return false;
+      } else if (State.is(state, CLAIMED)) {
+        K key = node.key;
+        if (exactly && key != null && node.value() != null) {
+          return store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP) != null;
+        } else if (store.space.tryEmpty(node, state, CANCELLED)) {
+          return false;
+        }
+      } else if (State.deadline(state) <= now) {
+        store.space.tryExpire(node, state);
+      } else if (store.space.tryRemove(node, state) != null) {
+        return true;
+      }
+    }
+  }
+}
