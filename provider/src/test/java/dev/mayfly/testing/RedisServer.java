@@ -82,6 +82,20 @@ public final class RedisServer implements AutoCloseable {
     return "redis://" + HOST + ":" + port;
   }
 
+  /** Sends the server a signal: STOP to stall it, CONT to let it go on. */
+  public void signal(String name) {
+    signal(process, name);
+  }
+
+  /** Sends a signal to a process that a test has started. */
+  public static void signal(Process target, String name) {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -" + name + " " + target.pid()).start().onExit().join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Ends the server as a crash would, and keeps its files. */
   public void kill() {
     for (Process started : new Process[] {watchdog, process}) {

@@ -1,5 +1,6 @@
 package dev.mayfly.redis;
 
+import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.testing.RedisServer;
@@ -7,6 +8,8 @@ import dev.mayfly.testing.TestCaches;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import javax.cache.CacheManager;
 import javax.cache.configuration.Configuration;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -44,6 +47,20 @@ final class Instances implements AfterEachCallback {
   <K, V> MayflyCache<K, V> cache(
       String uri, Configuration<K, V> configuration, String... settings) {
     return TestCaches.unwrap(manager(uri, settings).createCache("orders", configuration));
+  }
+
+  /** Returns the entries from "0" = 0 upwards. */
+  static Map<String, Long> numbered(int count) {
+    return LongStream.range(0, count).boxed().collect(Collectors.toMap(String::valueOf, n -> n));
+  }
+
+  /** Adds one so many times, and returns the last sum. */
+  static long increment(MayflyCache<String, Long> cache, String key, int times) {
+    long sum = 0;
+    for (int i = 0; i < times; i++) {
+      sum = cache.increment(key, 1, Lifetime.FOREVER);
+    }
+    return sum;
   }
 
   /** Connects to a server as an operator would. */

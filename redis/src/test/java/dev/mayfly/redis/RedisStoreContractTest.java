@@ -2,46 +2,22 @@ package dev.mayfly.redis;
 
 import dev.mayfly.contract.Setup;
 import dev.mayfly.contract.StoreContract;
-import dev.mayfly.testing.RedisServer;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import javax.cache.CacheManager;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import redis.clients.jedis.Jedis;
 
 /** The store contract on a real server, which shares this machine's clock. */
-class RedisStoreContractTest extends StoreContract {
-  private static RedisServer server;
-  private static Jedis admin;
+final class RedisStoreContractTest extends StoreContract {
+  @RegisterExtension static final SharedServer server = new SharedServer();
 
   @RegisterExtension final Instances instances = new Instances();
-  private final CacheManager manager = instances.manager(server.uri(), settings());
-
-  @BeforeAll
-  static void startServer() {
-    server = RedisServer.start();
-    admin = Instances.connect(server);
-  }
-
-  @AfterAll
-  static void stopServer() {
-    if (server != null) {
-      admin.close();
-      server.close();
-    }
-  }
-
-  String[] settings() {
-    return new String[0];
-  }
+  private final CacheManager manager = instances.manager(server.uri());
 
   @Override
   protected CacheManager manager() {
     if (!manager.getCacheNames().iterator().hasNext()) {
       // Each trial counts its entries, which would mean a scan over those of all earlier ones.
-      admin.flushAll();
+      server.admin().flushAll();
     }
     return manager;
   }
@@ -53,9 +29,7 @@ class RedisStoreContractTest extends StoreContract {
 
   @Override
   protected void pass(Duration duration) {
-    for (long end = now() + duration.toMillis(); now() <= end; ) {
-      LockSupport.parkNanos(200_000);
-    }
+    Waiting.until(now() + duration.toMillis());
   }
 
   @Override

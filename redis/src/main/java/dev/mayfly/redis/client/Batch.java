@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
@@ -16,6 +17,8 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
  * said that it did not run. FaultTest holds it to that.
  */
 final class Batch {
+  private static final long TRUSTED_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   private final List<Attempt> attempts = new ArrayList<>();
   private final boolean followsRedirects;
 
@@ -45,6 +48,10 @@ final class Batch {
   }
 
   private List<Object> exchange(Link link, List<Attempt> group) {
+    if (!group.get(0).request.isRepeatable() && link.idleNanos() > TRUSTED_IDLE_NANOS) {
+      // A write to a link that died while idle would have to be reported as perhaps done.
+      link.ping();
+    }
     int commands = 0;
     for (Attempt attempt : group) {
       commands += attempt.sendOn(link);
@@ -54,6 +61,10 @@ final class Batch {
     for (Attempt attempt : group) {
       next += attempt.asking ? 2 : 1;
       attempt.receive(replies.get(next - 1));
+      if (attempt.failure != null && attempt.failure.fault.isFromReplica()) {
+        // A new connection to the same name may lead to the new primary.
+        link.setBroken();
+      }
     }
     return replies;
   }

@@ -64,7 +64,7 @@ public final class Client {
 
   /** Starts a walk over the keys that begin with {@code prefix}, which holds no wildcard. */
   public Scan scan(String prefix) {
-    // Any request waits until the routes are known.
+    // Even an empty batch waits until the routes are known.
     complete(new Batch(List.of(), cluster), false);
     return new Scan(this, servers.topology.routes().primaries(), prefix);
   }

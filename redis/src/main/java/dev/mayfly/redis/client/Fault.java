@@ -4,6 +4,7 @@ import dev.mayfly.redis.client.ServerException.Outcome;
 import java.util.Objects;
 import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -18,6 +19,10 @@ record Fault(JedisException cause) {
 
   boolean mayPass() {
     return isConnectionLoss() ? !isFailedHandshake() : PASSING.contains(code());
+  }
+
+  boolean isFromReplica() {
+    return code().equals("READONLY");
   }
 
   boolean isNoScript() {
@@ -40,9 +45,10 @@ record Fault(JedisException cause) {
     String problem =
         isConnectionLoss()
             ? "Cache '%s' got no answer from the server at %s (time-out %d ms): %s."
-                .formatted(cacheName, server, timeoutMillis, rootCause().getMessage())
+                .formatted(
+                    cacheName, server, timeoutMillis, withoutFullStop(rootCause().getMessage()))
             : "Cache '%s' was refused by the server at %s: %s."
-                .formatted(cacheName, server, refusal());
+                .formatted(cacheName, server, withoutFullStop(refusal()));
     // A server's error is not passed on as a cause, since it can quote passwords and keys.
     return new ServerException(problem, outcome, advice(), isConnectionLoss() ? cause : null);
   }
@@ -50,8 +56,11 @@ record Fault(JedisException cause) {
   private String refusal() {
     return message()
         .replaceFirst("(?s)(, with args| script:).*", "")
-        .replaceFirst("(?s)'.*' key", "needed key")
-        .replaceFirst("\\.$", "");
+        .replaceFirst("(?s)'.*' key", "needed key");
+  }
+
+  private static String withoutFullStop(@Nullable String text) {
+    return String.valueOf(text).replaceFirst("[.]$", "");
   }
 
   String advice() {

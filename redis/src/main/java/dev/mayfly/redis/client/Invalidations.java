@@ -21,7 +21,7 @@ import redis.clients.jedis.exceptions.JedisException;
  * silent network needs nobody to notice.
  */
 public final class Invalidations {
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);

@@ -24,7 +24,7 @@ final class Link extends Connection {
 
   private final JedisClientConfig config;
   private volatile long deadlineNanos = NO_DEADLINE;
-  private volatile long idleSinceNanos;
+  private volatile long idleSinceNanos = System.nanoTime();
   private volatile boolean cut;
 
   Link(HostAndPort node, JedisClientConfig config) {

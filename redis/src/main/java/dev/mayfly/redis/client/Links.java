@@ -15,7 +15,6 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 /** Opens, lends and closes a manager's connections, and cuts those that are overdue. */
 final class Links {
   private static final int MAX_PER_NODE = 64;
-  private static final long TRUSTED_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long MAX_IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
   private static final long LONGEST_PATROL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -34,7 +33,7 @@ final class Links {
     patrol = new Routine("timeouts", loader, this::patrol);
   }
 
-  /** Lends {@code user} a working link. If none can be had in time, it is not called. */
+  /** Lends {@code user} a link. If none can be had in time, it is not called. */
   <T> T use(HostAndPort node, long deadlineNanos, Function<Link, T> user) {
     Pool pool =
         pools.computeIfAbsent(
@@ -48,10 +47,6 @@ final class Links {
         link = open(node, deadlineNanos);
       } else {
         link.useUntil(deadlineNanos);
-        // A write to a link that died while idle would have to be reported as perhaps done.
-        if (link.idleNanos() > TRUSTED_IDLE_NANOS) {
-          link.ping();
-        }
       }
       T result = user.apply(link);
       reusable = link.rest();

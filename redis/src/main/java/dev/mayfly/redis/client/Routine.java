@@ -15,7 +15,7 @@ public final class Routine {
     long run();
   }
 
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long JOIN_MILLIS = 1000;
 

@@ -37,6 +37,10 @@ final class AllowedClasses implements ObjectInputFilter {
           "org.springframework.cache.interceptor.SimpleKey",
           "org.springframework.cache.support.NullValue",
           "org.hibernate.cache.**",
+          "org.hibernate.internal.util.compare.*",
+          "org.hibernate.sql.results.jdbc.internal.CachedJdbcValuesMetadata",
+          "org.hibernate.type.**",
+          "org.hibernate.query.internal.QueryParameterBindingsImpl$*",
           "org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer$*",
           "org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl$*");
 

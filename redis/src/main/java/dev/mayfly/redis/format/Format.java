@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the value, since only a change of settings will help.
  */
 public final class Format<K, V> implements Codec<K, V> {
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final char BYTES = 'b';
   private static final char SERIALIZED = 'j';
 
@@ -83,8 +83,17 @@ public final class Format<K, V> implements Codec<K, V> {
 
   private byte[] serialize(Object object) {
     byte[] bytes = serializer.toBytes(object);
-    // What cannot be read back must fail its write, and not every later read.
-    deserialize(bytes);
+    try {
+      // What cannot be read back must fail its write, and not every later read.
+      deserialize(bytes);
+    } catch (Refusal e) {
+      throw e;
+    } catch (CacheException e) {
+      throw new CacheException(
+          "Cache '%s' cannot store a %s, since it cannot be deserialized. Mend its serial form, or give the manager a class loader that finds its classes."
+              .formatted(cacheName, object.getClass().getTypeName()),
+          e.getCause());
+    }
     return bytes;
   }
 

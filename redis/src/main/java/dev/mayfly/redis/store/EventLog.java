@@ -28,7 +28,7 @@ import redis.clients.jedis.Protocol.Command;
  * first. Its synchronous listeners thus run on its thread, and it never depends on another's.
  */
 final class EventLog<K> {
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final int PAGE_SIZE = 64;
 
   private final Parts<K, ?> parts;

@@ -12,9 +12,7 @@ import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Layout;
 import dev.mayfly.redis.format.Layout.Part;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -106,9 +104,11 @@ final class Keyspace {
   }
 
   long size() {
-    Set<String> keys = new HashSet<>();
-    scan().forEachRemaining(keys::addAll);
-    return keys.size();
+    long size = 0;
+    for (Scan scan = scan(); scan.hasNext(); ) {
+      size += scan.next().size();
+    }
+    return size;
   }
 
   /** Makes claims on absent keys store nothing, unless their token begins with {@code spared}. */

@@ -9,9 +9,6 @@ final class Lease {
 
   volatile boolean awaited;
 
-  /** Whether another thread of this JVM has cleared the cache since. The server knows of all. */
-  volatile boolean overtaken;
-
   Lease(String name, String token) {
     this.name = name;
     this.token = token;

@@ -86,7 +86,6 @@ final class Leases implements Routine.Task {
         keyspace.repeatable(Scripts.CLAIM, lease.name, lease.token, duration.toMillis());
     long start = System.nanoTime();
     for (Backoff backoff = new Backoff(); ; backoff.pause()) {
-      lease.overtaken = false;
       Object reply = keyspace.client.call(claim);
       if (!Scripts.metLease(reply)) {
         return new Grant(lease, Replies.list(reply));
@@ -110,15 +109,6 @@ final class Leases implements Routine.Task {
   void abandon(Lease lease) {
     abandoned.put(lease, System.nanoTime() + duration.toNanos());
     keeper.wake();
-  }
-
-  void overtakeOthers() {
-    String own = ownTokens();
-    for (Lease lease : held.values()) {
-      if (!lease.token.startsWith(own)) {
-        lease.overtaken = true;
-      }
-    }
   }
 
   @Override

@@ -25,7 +25,7 @@ record LoggedEvent<K>(
     @Nullable Object oldValue,
     @Nullable Object value) {
 
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
 
   /** Reads one item of a reply to {@code XRANGE}. This runs users' deserialization hooks. */
   static <K> LoggedEvent<K> parse(Object item, Format<K, ?> format) {

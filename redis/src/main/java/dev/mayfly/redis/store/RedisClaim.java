@@ -85,7 +85,7 @@ final class RedisClaim<K> extends Claim<K> {
 
   @Override
   public boolean set(Object newValue, int weight, Expiry given) {
-    if (value == null && (lease.overtaken || isPast(given))) {
+    if (value == null && isPast(given)) {
       return false;
     }
     byte[] newRecord = parts.format().recordOf(key(), lease.name, newValue);

@@ -93,7 +93,7 @@ final class RedisStore<K, V> implements Store<K, V> {
   @Override
   public @Nullable Object write(
       K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
-    Write write = new Write(key, value, mode, onCreate, onUpdate);
+    Write<K> write = new Write<>(this, key, value, mode, onCreate, onUpdate);
     return write.finish(step(write.name, write.request()));
   }
 
@@ -110,9 +110,10 @@ final class RedisStore<K, V> implements Store<K, V> {
   /** Returns how many of the keys were present. */
   private int writeAll(
       List<K> keys, List<? extends @Nullable Object> values, Expiry onCreate, Expiry onUpdate) {
-    List<Write> writes = new ArrayList<>(keys.size());
+    List<Write<K>> writes = new ArrayList<>(keys.size());
     for (int i = 0; i < keys.size(); i++) {
-      writes.add(new Write(keys.get(i), values.get(i), WriteMode.ALWAYS, onCreate, onUpdate));
+      writes.add(
+          new Write<>(this, keys.get(i), values.get(i), WriteMode.ALWAYS, onCreate, onUpdate));
     }
     List<@Nullable Object> replies;
     try {
@@ -212,14 +213,12 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public void cancelLoads() {
-    leases.overtakeOthers();
     keyspace.overtakeLoads(leases.ownTokens());
   }
 
   @Override
   public void clear() {
     Claim.heldOn(this).forEach(claim -> ((RedisClaim<K>) claim).cleared());
-    leases.overtakeOthers();
     try {
       keyspace.clear(leases.ownTokens());
     } finally {
@@ -252,62 +251,5 @@ final class RedisStore<K, V> implements Store<K, V> {
     listenersChanged();
     leases.close();
     reader.close();
-  }
-
-  /** One single-step write or removal. */
-  private final class Write {
-    private final K key;
-    private final String name;
-    private final @Nullable Object value;
-    private final WriteMode mode;
-    private final Expiry onCreate;
-    private final Expiry onUpdate;
-
-    Write(K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
-      this.key = key;
-      name = format.nameOf(key);
-      this.value = value;
-      this.mode = mode;
-      this.onCreate = onCreate;
-      this.onUpdate = onUpdate;
-    }
-
-    Request request() {
-      return keyspace.write(
-          Scripts.WRITE,
-          name,
-          value == null ? Scripts.NOTHING : format.recordOf(key, name, value),
-          mode.applies(false) ? Scripts.expiry(onCreate) : Scripts.NOTHING,
-          mode.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
-          Scripts.flag(readsOld()));
-    }
-
-    private boolean readsOld() {
-      return mode.returnsValue() || mode == WriteMode.IF_ABSENT;
-    }
-
-    /** Returns what {@link Store#write} does, given the script's reply. */
-    @Nullable Object finish(@Nullable Object reply) {
-      if (Scripts.metLease(reply)) {
-        return underClaim();
-      } else if (reply == null || !readsOld()) {
-        return reply;
-      }
-      Object old = format.read(reply);
-      // A value that this JVM cannot read must not keep it from storing one that it can.
-      return old == null && mode == WriteMode.IF_ABSENT ? underClaim() : old;
-    }
-
-    private @Nullable Object underClaim() {
-      try (Claim<K> claim = claim(key)) {
-        Object old = claim.value();
-        if (mode.applies(old != null) && value != null) {
-          claim.set(value, 1, old == null ? onCreate : onUpdate);
-        } else if (mode.applies(old != null) && old != null) {
-          claim.remove();
-        }
-        return old;
-      }
-    }
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * They only hasten matters: every log is also read at each renewal.
  */
 final class Subscription<K> implements Watcher, Routine.Task {
-  private static final System.Logger LOG = System.getLogger("dev.mayfly.redis");
+  private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final long RENEWAL_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long NO_ROOM_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -69,12 +69,7 @@ final class Subscription<K> implements Watcher, Routine.Task {
 
   private void renew() {
     renewalNanos = System.nanoTime() + RENEWAL_NANOS;
-    List<@Nullable Object> replies =
-        keyspace.callEachBucket(
-            bucket -> {
-              String cursor = Objects.toString(logs.get(bucket).cursor(), "");
-              return keyspace.onBucket(Scripts.SUBSCRIBE, bucket, id, cursor, TERM_MILLIS);
-            });
+    List<@Nullable Object> replies = subscribe();
     boolean lapsed = false;
     for (int bucket = 0; bucket < Layout.BUCKETS; bucket++) {
       List<?> reply = Replies.list(replies.get(bucket));
@@ -92,6 +87,20 @@ final class Subscription<K> implements Watcher, Routine.Task {
     }
     grown.addAll();
     sweeper.moved.addAll();
+  }
+
+  private List<@Nullable Object> subscribe() {
+    try {
+      return keyspace.callEachBucket(
+          bucket -> {
+            String cursor = Objects.toString(logs.get(bucket).cursor(), "");
+            return keyspace.onBucket(Scripts.SUBSCRIBE, bucket, id, cursor, TERM_MILLIS);
+          });
+    } catch (ServerException e) {
+      // Some buckets may have begun to log, and will not say so a second time.
+      sweeper.indexOlderEntries();
+      throw e;
+    }
   }
 
   @Override

@@ -115,13 +115,14 @@ local function move(record, flag, deadline)
     delete()
     emit('EXPIRED', record)
     return
-  elseif deadline == NO_DEADLINE then
-    redis.call('PERSIST', entry)
-  else
-    redis.call('PEXPIREAT', entry, deadline)
   end
+  -- The deadline goes last: it may have come by then, and SETRANGE would create the key anew.
+  redis.call('PERSIST', entry)
   if flagOf(record) ~= flag then
     redis.call('SETRANGE', entry, 0, flag)
+  end
+  if deadline ~= NO_DEADLINE then
+    redis.call('PEXPIREAT', entry, deadline)
   end
   index(record, deadline)
 end

@@ -1,0 +1,143 @@
+package dev.mayfly.redis;
+
+import static dev.mayfly.redis.Instances.COUNTS;
+import static dev.mayfly.redis.Waiting.eventually;
+import static dev.mayfly.redis.Waiting.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mayfly.MayflyCache;
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.testing.RecordingListener;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import redis.clients.jedis.Jedis;
+
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+final class ClusterTest {
+  @AutoClose private static final Cluster cluster = new Cluster();
+  private static final Map<String, Long> ENTRIES = Instances.numbered(1000);
+
+  @RegisterExtension final Instances instances = new Instances();
+  private final RecordingListener<String, Long> listener = new RecordingListener<>();
+
+  @BeforeAll
+  static void startServers() {
+    cluster.start();
+  }
+
+  /** Opens the cache in a fixed namespace, so that its buckets fall on the same nodes each time. */
+  private MayflyCache<String, Long> open(MayflyConfiguration<String, Long> configuration) {
+    return instances.cache(cluster.uri(), configuration, "redis.namespace=shop");
+  }
+
+  @BeforeEach
+  void emptyServers() {
+    cluster.admins.subList(0, 3).forEach(Jedis::flushAll);
+  }
+
+  private static String anEntryOn(int node) {
+    return cluster.admins.get(node).keys("*:entry:*").iterator().next();
+  }
+
+  private static String keyIn(String entry) {
+    return entry.substring(entry.lastIndexOf(':') + 1);
+  }
+
+  @Test
+  void cacheSpreadsOverEveryPrimaryAndBulkCallsReachThemAll() {
+    var cache = open(COUNTS);
+    cache.putAll(ENTRIES);
+
+    assertThat(cluster.admins.subList(0, 3)).allMatch(admin -> admin.dbSize() > 150);
+    assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+    assertThat(cache).hasSize(1000);
+    cache.clear();
+    assertThat(cluster.admins.subList(0, 3)).allMatch(admin -> admin.dbSize() == 0);
+  }
+
+  @Test
+  void eventsAndInvalidationsComeFromEveryPrimary() {
+    var near = open(COUNTS.withNearCacheMaxEntries(1000).withListener(listener.asynchronous()));
+    var writer = open(COUNTS);
+    writer.putAll(ENTRIES);
+    assertThat(listener.await(1000)).allMatch(line -> line.startsWith("CREATED"));
+    assertThat(near.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+
+    ENTRIES.keySet().forEach(key -> writer.expire(key, Duration.ofMillis(1)));
+
+    assertThat(listener.await(1000)).allMatch(line -> line.startsWith("EXPIRED"));
+    assertThat(near.getAll(ENTRIES.keySet())).isEmpty();
+  }
+
+  @Test
+  void slotMigrationLosesAndRepeatsNothing() {
+    var cache = open(COUNTS);
+    cache.putAll(ENTRIES);
+    open(COUNTS.withListener(listener.asynchronous()));
+    String key = keyIn(anEntryOn(1));
+    int slot = (int) cluster.admins.get(1).clusterKeySlot(anEntryOn(1));
+    Instances.increment(cache, key, 10);
+    List<CompletableFuture<Long>> writers = new ArrayList<>();
+
+    cluster.migrate(
+        slot,
+        1,
+        2,
+        () -> {
+          assertThat(cache.getAll(ENTRIES.keySet())).hasSize(1000);
+          cluster.admins.get(1).configResetStat();
+          writers.add(inBackground(() -> Instances.increment(cache, key, 50)));
+          writers.add(inBackground(() -> Instances.increment(open(COUNTS), key, 50)));
+          eventually(
+              () ->
+                  assertThat(cluster.admins.get(1).info("errorstats"))
+                      .containsPattern("TRYAGAIN|ASK"));
+        });
+    writers.forEach(CompletableFuture::join);
+
+    long start = ENTRIES.get(key);
+    assertThat(cache.get(key)).isEqualTo(start + 110);
+    assertThat(listener.await(110))
+        .isEqualTo(
+            LongStream.range(start, start + 110)
+                .mapToObj(n -> "UPDATED " + key + "=" + n + ">" + (n + 1))
+                .toList());
+  }
+
+  @Test
+  void plainUriOfAClusterNodeIsExplained() {
+    var cache = instances.cache(cluster.nodes.get(1).uri(), COUNTS);
+
+    assertThatThrownBy(() -> cache.putAll(ENTRIES)).hasMessageContaining("redis-cluster://");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void cacheFollowsAFailover() {
+    var cache = open(COUNTS);
+    cache.putAll(ENTRIES);
+    var near = open(COUNTS.withNearCacheMaxEntries(1000).withListener(listener.asynchronous()));
+    String key = keyIn(anEntryOn(0));
+    long value = near.get(key);
+
+    cluster.failOver();
+
+    assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+    cache.put(key, -1L);
+    assertThat(listener.await(1)).containsExactly("UPDATED " + key + "=" + value + ">-1");
+    assertThat(near.get(key)).isEqualTo(-1);
+  }
+}

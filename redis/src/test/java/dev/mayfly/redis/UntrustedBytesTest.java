@@ -1,0 +1,206 @@
+package dev.mayfly.redis;
+
+import static dev.mayfly.redis.Instances.COUNTS;
+import static dev.mayfly.redis.Instances.UNTYPED;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.testing.RecordingLog;
+import dev.mayfly.testing.RecordingSource;
+import java.io.IOException;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class UntrustedBytesTest {
+  private static final String ALLOWED = "redis.allowed-classes=dev.mayfly.redis.*";
+
+  @RegisterExtension static final SharedServer server = new SharedServer();
+  @RegisterExtension final Instances instances = new Instances();
+  @RegisterExtension final RecordingLog log = new RecordingLog();
+
+  record Line(String product) implements Serializable {}
+
+  record Order(List<Line> lines, Object note) implements Serializable {}
+
+  record Witness() implements Serializable {
+    static final AtomicInteger built = new AtomicInteger();
+
+    Witness {
+      built.incrementAndGet();
+    }
+  }
+
+  static final class Version1 implements Serializable {
+    private static final long serialVersionUID = 1L;
+  }
+
+  static final class Version2 implements Serializable {
+    private static final long serialVersionUID = 2L;
+  }
+
+  /** Replaces the record of the only entry. */
+  private static void plant(byte[] record) {
+    server.admin().set(onlyKey(), record);
+  }
+
+  private static void plantSerialized(byte[] stream) {
+    plant((".j:" + new String(stream, ISO_8859_1)).getBytes(ISO_8859_1));
+  }
+
+  /** Makes the only entry look as if another version had written its class. */
+  private static void rename(String from, String to) {
+    plant(
+        new String(server.admin().get(onlyKey()), ISO_8859_1)
+            .replace(from, to)
+            .getBytes(ISO_8859_1));
+  }
+
+  private static byte[] onlyKey() {
+    return server.admin().keys("*:entry:*".getBytes(UTF_8)).iterator().next();
+  }
+
+  @Test
+  void classThatIsNotAllowedIsNeverBuiltAndTheErrorSaysHowToAllowIt() {
+    instances.cache(server.uri(), UNTYPED, ALLOWED).put("k", List.of(new Witness()));
+    var cache = instances.cache(server.uri(), UNTYPED);
+    int built = Witness.built.get();
+
+    assertThatThrownBy(() -> cache.get("k"))
+        .isInstanceOf(CacheException.class)
+        .hasMessageContainingAll("'orders'", Witness.class.getName(), "redis.allowed-classes");
+    assertThat(Witness.built).hasValue(built);
+    cache.invoke("k", (entry, arguments) -> entry.exists());
+    assertThat(cache.remove("k")).isTrue();
+  }
+
+  @Test
+  void whatCouldNotBeReadBackFailsItsWrite() {
+    var cache = instances.cache(server.uri(), UNTYPED);
+    cache.put("k", "old");
+
+    assertThatThrownBy(() -> cache.put("k", new Line("a"))).hasMessageContaining("allowed-classes");
+    assertThatThrownBy(() -> cache.put(new Line("a"), 1)).hasMessageContaining("allowed-classes");
+    assertThat(cache).map(Cache.Entry::getValue).containsExactly("old");
+  }
+
+  @Test
+  void configuredTypesAndTheClassesThatTheirFieldsNameAreAllowed() {
+    var cache = instances.cache(server.uri(), MayflyConfiguration.of(Long.class, Order.class));
+    Order order = new Order(List.of(new Line("tea")), BigDecimal.ONE);
+    cache.put(1L, order);
+
+    assertThat(cache.get(1L)).isEqualTo(order);
+    assertThatThrownBy(() -> cache.put(1L, new Order(List.of(), new Witness())))
+        .hasMessageContaining(Witness.class.getName());
+  }
+
+  @Test
+  void patternCanForbidABuiltInClass() {
+    var cache = instances.cache(server.uri(), UNTYPED, "redis.allowed-classes=!java.math.*");
+
+    assertThatThrownBy(() -> cache.put("k", BigDecimal.ONE)).hasMessageContaining("java.math");
+  }
+
+  @Test
+  void valuePastTheSizeLimitIsNeitherWrittenNorRead() {
+    var small = instances.cache(server.uri(), UNTYPED, "redis.max-value-size=100B");
+    small.put("k", new byte[100]);
+
+    assertThatThrownBy(() -> small.put("k", new byte[101]))
+        .hasMessageContainingAll("101 bytes", "max-value-size");
+    instances.cache(server.uri(), UNTYPED).put("k", new byte[101]);
+    assertThatThrownBy(() -> small.get("k")).hasMessageContaining("max-value-size");
+  }
+
+  @Test
+  void deepNestingIsRefused() throws IOException {
+    var cache = instances.cache(server.uri(), UNTYPED);
+    cache.put("k", 1);
+    Object nested = 1;
+    for (int depth = 0; depth < 130; depth++) {
+      nested = new Object[] {nested};
+    }
+    plantSerialized(LayoutTest.serialize(nested));
+
+    assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("128 levels");
+  }
+
+  @Test
+  void fewBytesCannotAskForAHugeArray() throws IOException {
+    var cache = instances.cache(server.uri(), UNTYPED);
+    cache.put("k", 1);
+    byte[] stream = LayoutTest.serialize(new long[0]);
+    ByteBuffer.wrap(stream).putInt(stream.length - 4, Integer.MAX_VALUE - 8);
+    plantSerialized(stream);
+
+    assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("far larger than its bytes");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "secret", ".l:secret", ".?:secret", ".j:secret", ".kÿÿÿÿl:1", ".s:secret"})
+  void damagedRecordCountsAsAbsentAndIsNeverQuoted(String record) {
+    var cache = instances.cache(server.uri(), COUNTS);
+    cache.put("k", 1L);
+    plant(record.getBytes(ISO_8859_1));
+
+    assertThat(cache.get("k")).isNull();
+    assertThat(cache.putIfAbsent("k", 2L)).isTrue();
+    assertThat(cache.get("k")).isEqualTo(2);
+    assertThat(log.messages())
+        .singleElement()
+        .asString()
+        .contains("'orders'")
+        .doesNotContain("secret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Version2", "Missing1"})
+  void valueOfAnotherVersionIsLoadedAgain(String otherClass) {
+    var source = new RecordingSource<Object, Object>(key -> "loaded");
+    var cache = instances.cache(server.uri(), source.behind(UNTYPED), ALLOWED);
+    cache.put("k", new Version1());
+    rename(Version1.class.getSimpleName(), otherClass);
+
+    assertThat(cache.containsKey("k")).isFalse();
+    assertThat(cache.get("k")).isEqualTo("loaded");
+    assertThat(cache.get("k")).isEqualTo("loaded");
+    assertThat(source.drain()).containsOnlyOnce("load k");
+    assertThat(log.messages()).singleElement().asString().contains(otherClass, "count as absent");
+  }
+
+  @Test
+  void removalsReachWhatOnlyAnotherVersionCanRead() {
+    var source = new RecordingSource<Object, Object>(key -> null);
+    var cache = instances.cache(server.uri(), source.behind(UNTYPED), ALLOWED);
+    Map<Object, Runnable> removals =
+        Map.of(
+            "k",
+            () -> cache.remove("k"),
+            "all",
+            cache::removeAll,
+            new Version1(),
+            cache::removeAll);
+
+    removals.forEach(
+        (key, removal) -> {
+          cache.put(key, new Version1());
+          rename(Version1.class.getSimpleName(), Version2.class.getSimpleName());
+          removal.run();
+          assertThat(server.admin().dbSize()).isZero();
+        });
+  }
+}
