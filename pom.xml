@@ -24,6 +24,7 @@
     <module>integrations/cdi</module>
     <module>tck-runner</module>
     <module>examples/basics</module>
+    <module>examples/redis</module>
     <module>packaging-test</module>
     <module>integrations/spring-boot</module>
     <module>integrations/compatibility</module>
