@@ -20,6 +20,7 @@
   <modules>
     <module>provider</module>
     <module>redis</module>
+    <module>stress</module>
     <module>benchmarks</module>
     <module>integrations/cdi</module>
     <module>tck-runner</module>

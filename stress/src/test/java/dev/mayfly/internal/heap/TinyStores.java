@@ -1,0 +1,82 @@
+package dev.mayfly.internal.heap;
+
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFactory;
+import dev.mayfly.internal.store.Waits;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/**
+ * Opens one heap store whose table resizes after a few keys, and whose sampler has no thread: a
+ * test calls {@link #sweep} instead.
+ */
+public final class TinyStores implements StoreFactory {
+  private static final Thread NEVER_STARTED = new Thread();
+
+  private final Clock clock;
+  private final Table<?> table;
+  private HeapStore<?, ?> store;
+
+  public TinyStores(InstantSource time, int segmentBuckets) {
+    this(time, new Table<>(segmentBuckets));
+  }
+
+  private TinyStores(InstantSource time, Table<?> table) {
+    clock = new Clock(time, /* cached= */ false);
+    this.table = table;
+  }
+
+  /** Returns a way into the same entries for a thread that read the clock at another moment. */
+  public TinyStores at(InstantSource time) {
+    return new TinyStores(time, table);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A table serves one cache.
+  public <K, V> Store<K, V> open(
+      String name, MayflyConfiguration<K, V> configuration, Observer<K> observer) {
+    HeapStore<K, V> opened =
+        new HeapStore<>(
+            name,
+            configuration,
+            (Table<K>) table,
+            new Copier<>(name, getClass().getClassLoader()),
+            observer,
+            clock,
+            new Sampler(clock, /* hz= */ 0, task -> NEVER_STARTED),
+            new Waits(name, Duration.ofMinutes(5)));
+    store = opened;
+    return opened;
+  }
+
+  /** Does one pass of the sampler. */
+  public void sweep() {
+    Space<?>.Sweep sweep = store.space.sweep(clock.now());
+    while (sweep.step()) {}
+  }
+
+  /** Returns the number of buckets in the table. */
+  public int buckets() {
+    int buckets = 0;
+    for (long cursor = 0; cursor < Table.HASHES; cursor += table.segmentFor((int) cursor).span()) {
+      buckets += table.segmentFor((int) cursor).bucketCount();
+    }
+    return buckets;
+  }
+
+  /** Whether the keys that share this one's hash code have formed a crowd. */
+  public boolean isCrowded(Object key) {
+    int hash = Table.hash(key);
+    return startsWithCrowd(table.segmentFor(hash), hash);
+  }
+
+  private static <K> boolean startsWithCrowd(Segment<K> segment, int hash) {
+    return segment.after(segment.before(hash), hash) instanceof Crowd;
+  }
+
+  @Override
+  public void close() {}
+}

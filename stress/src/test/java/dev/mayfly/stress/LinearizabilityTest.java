@@ -1,0 +1,149 @@
+package dev.mayfly.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import dev.mayfly.stress.Reshaping.Colliding;
+import dev.mayfly.stress.Reshaping.Growing;
+import dev.mayfly.stress.Reshaping.Shrinking;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Lincheck's model checker switches threads at every shared read and write. It tries the races
+ * listed here and then random ones, all from fixed seeds, so a run does not depend on the machine.
+ *
+ * <p>In a race, {@code |} parts the threads, and what follows {@code ;} runs once they have ended.
+ */
+class LinearizabilityTest {
+  /** Code that shares nothing that a result depends on, where a switch would only cost time. */
+  private static final String[] UNINTERESTING = {
+    "dev.mayfly.internal.cache.Arguments",
+    "dev.mayfly.internal.cache.Backlog",
+    "dev.mayfly.internal.cache.Events",
+    "dev.mayfly.internal.cache.Lifetimes",
+    "dev.mayfly.internal.cache.Parts",
+    "dev.mayfly.internal.cache.Statistics",
+    "dev.mayfly.internal.copy.Copier",
+    "dev.mayfly.internal.heap.State",
+    "dev.mayfly.internal.store.Expiry",
+    "java.util.concurrent.atomic.LongAdder",
+  };
+
+  @Test
+  void commandsAreAtomicWhileTheClockMovesAndTheSamplerRuns() {
+    check(
+        MovingClock.class,
+        "tick, get | persist ; get",
+        "tick, get, pttl | getAndSet 2 4 ; get",
+        "tick, sweep | extendTo 4 ; pttl",
+        "tick, sweep | increment 4 ; get",
+        "pttl | expireAt 4, tick",
+        "tick, setIfAbsent 2 4 | setIfAbsent 3 4 ; get");
+  }
+
+  @Test
+  void slidingReadsAreAtomicWithWritesAndClearing() {
+    check(
+        Session.class,
+        "get | expire 1 ; pexpireTime",
+        "get, pexpireTime | setIfPresent 2 1 ; pexpireTime",
+        "increment | increment ; get",
+        "increment | clear ; get");
+  }
+
+  @Test
+  void keysStayInSightWhileTheTableGrows() {
+    Growing table = new Growing();
+    int before = table.stores.buckets();
+    table.putIfAbsent(4);
+    assertThat(table.stores.buckets()).isGreaterThan(before);
+
+    check(
+        Growing.class,
+        "get 1, get 2, get 3 | putIfAbsent 4",
+        "increment 4 | increment 4 ; get 4",
+        "tickAndSweep | increment 5");
+  }
+
+  @Test
+  void keysStayInSightWhileTheTableShrinks() {
+    Shrinking table = new Shrinking();
+    int before = table.stores.buckets();
+    table.getAndRemove(1);
+    assertThat(table.stores.buckets()).isLessThan(before);
+
+    check(
+        Shrinking.class,
+        "get 2, putIfAbsent 3 | getAndRemove 1 ; get 3",
+        "tickAndSweep | increment 3 ; get 3");
+  }
+
+  @Test
+  void keysWithOneHashCodeStayDistinct() {
+    Colliding table = new Colliding();
+    assertThat(table.stores.isCrowded(table.key(1))).isFalse();
+    table.putIfAbsent(1);
+    assertThat(table.stores.isCrowded(table.key(1))).isTrue();
+
+    check(
+        Colliding.class,
+        "putIfAbsent 1 | getAndRemove 4, putIfAbsent 1",
+        "putIfAbsent 1, getAndRemove 1 | putIfAbsent 2 ; get 2");
+  }
+
+  private static void check(Class<? extends Subject> subject, String... races) {
+    var options =
+        new ModelCheckingOptions()
+            .iterations(Effort.either(2, 100))
+            .invocationsPerIteration(Effort.either(200, 2000))
+            .threads(Effort.either(2, 3))
+            .actorsBefore(1)
+            .actorsPerThread(2)
+            .actorsAfter(2)
+            .loopBound(1000)
+            .addGuarantee(forClasses(UNINTERESTING).allMethods().ignore());
+    for (String race : races) {
+      options.addCustomScenario(scenario(subject, race));
+    }
+    options.check(subject);
+  }
+
+  private static ExecutionScenario scenario(Class<?> subject, String race) {
+    String[] phases = race.split(" ; ", -1);
+    return new ExecutionScenario(
+        List.of(),
+        Arrays.stream(phases[0].split(" \\| ")).map(thread -> calls(subject, thread)).toList(),
+        phases.length > 1 ? calls(subject, phases[1]) : List.of(),
+        call(subject, "samplerReclaimsAllButTheEternal"));
+  }
+
+  private static List<Actor> calls(Class<?> subject, String calls) {
+    return Arrays.stream(calls.split(", ")).map(call -> call(subject, call)).toList();
+  }
+
+  private static Actor call(Class<?> subject, String call) {
+    String[] words = call.split(" ", -1);
+    Method method =
+        Arrays.stream(subject.getMethods())
+            .filter(candidate -> candidate.getName().equals(words[0]))
+            .findAny()
+            .orElseThrow();
+    Class<?>[] types = method.getParameterTypes();
+    return new Actor(
+        method, IntStream.range(0, types.length).mapToObj(i -> number(types[i], words[i + 1])).toList());
+  }
+
+  private static Object number(Class<?> type, String digits) {
+    if (type == long.class) {
+      return Long.valueOf(digits);
+    }
+    return Integer.valueOf(digits);
+  }
+}
