@@ -251,8 +251,16 @@ final class Space<K> {
         // The first lap may have been joined halfway. What outlasts a second is claimed.
         return ++lapsEnded < 2;
       }
-      for (Node<K> node : dead) {
-        reclaim(node);
+      int next = 0;
+      try {
+        for (; next < dead.size(); next++) {
+          reclaim(dead.get(next));
+        }
+      } finally {
+        // No bound covers these any more, so an OutOfMemoryError would hide them from all sweeps.
+        for (; next < dead.size(); next++) {
+          deadlines.watch(dead.get(next), now);
+        }
       }
       dead.clear();
       return true;

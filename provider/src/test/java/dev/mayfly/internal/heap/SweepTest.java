@@ -1,0 +1,89 @@
+package dev.mayfly.internal.heap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.config.Settings;
+import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.testing.FakeClock;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Properties;
+import javax.cache.event.EventType;
+import org.junit.jupiter.api.Test;
+
+class SweepTest {
+  private final FakeClock clock = new FakeClock();
+
+  @Test
+  void sweepThatRunsOutOfMemoryLeavesTheRestToTheNext() {
+    Properties properties = clock.properties();
+    properties.put("mayfly.hz", "0");
+    ClassLoader loader = getClass().getClassLoader();
+    var stores = new HeapStores(Settings.load(URI.create("mayfly:default"), loader, properties), loader);
+    HeapStore<Integer, Integer> store =
+        stores.open(
+            "sweep",
+            MayflyConfiguration.of(Integer.class, Integer.class),
+            new FailsOnce(),
+            new Table<>());
+    for (int key = 0; key < 100; key++) {
+      store.write(key, key, WriteMode.ALWAYS, Expiry.afterMillis(1), Expiry.KEEP);
+    }
+    clock.advance(Duration.ofMillis(1));
+
+    assertThatThrownBy(() -> sweep(store)).isInstanceOf(OutOfMemoryError.class);
+    sweep(store);
+
+    assertThat(store.size()).isZero();
+    store.close();
+  }
+
+  private void sweep(HeapStore<?, ?> store) {
+    Space<?>.Sweep sweep = store.space.sweep(clock.millis());
+    while (sweep.step()) {}
+  }
+
+  private static final class FailsOnce implements Observer<Integer> {
+    private boolean failed;
+
+    @Override
+    public Notice changed(EventType type, Integer key, int hash, Object oldValue, Object value) {
+      if (!failed) {
+        failed = true;
+        throw new OutOfMemoryError("no room for an event");
+      }
+      return Notice.NONE;
+    }
+
+    @Override
+    public boolean wants(EventType type) {
+      return true;
+    }
+
+    @Override
+    public boolean wantsOldValues() {
+      return false;
+    }
+
+    @Override
+    public boolean mayWait() {
+      return false;
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return true;
+    }
+
+    @Override
+    public void countExpiration(boolean sampled) {}
+
+    @Override
+    public void countEviction() {}
+  }
+}
