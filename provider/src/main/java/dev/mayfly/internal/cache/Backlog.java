@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A listener's own writes never wait, since the listener may be what has to make room. Their
  * events count against the cache that it listens to instead, which slows their real origin. Nor
- * does a writer wait while it holds a key that a listener is waiting for.
+ * does a writer wait while it holds a key that a listener is waiting for. BacklogTest covers each
+ * case.
  */
 final class Backlog {
   static final int LIMIT = 16_384;

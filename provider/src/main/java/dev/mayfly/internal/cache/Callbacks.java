@@ -11,7 +11,10 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import javax.cache.configuration.Factory;
 
-/** Users' objects that are closed together, once the calls that are running in them have ended. */
+/**
+ * Users' objects that are closed together, once the calls that are running in them have ended.
+ * ClosingTest holds it to this.
+ */
 final class Callbacks {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
   private static final long GRACE_NANOS = SECONDS.toNanos(5);

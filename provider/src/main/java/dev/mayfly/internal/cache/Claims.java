@@ -8,7 +8,10 @@ import java.util.function.Consumer;
 import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
 
-/** Claims keys for a cache's operations, once its listeners have room for their events. */
+/**
+ * Claims keys for a cache's operations, once its listeners have room for their events.
+ * NestedCallTest and BacklogTest cover its waits.
+ */
 final class Claims<K> {
   /** A few kilobytes of stack, which is more than claiming and releasing a key take. */
   private static final int STACK_RESERVE_FRAMES = 512;

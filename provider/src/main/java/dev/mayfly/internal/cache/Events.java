@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes a store's changes on to the cache's listeners. Each listener hears a key's events once and
  * in order: an asynchronous one from a queue of its own, the synchronous ones through {@link
- * Turns}. A listener that throws stops no other.
+ * Turns}. A listener that throws stops no other. EventOrderTest and ListenerFaultTest hold it to
+ * this.
  */
 final class Events<K, V> implements Observer<K> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");

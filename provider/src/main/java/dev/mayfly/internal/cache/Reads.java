@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads, and the loads that follow a miss. A load runs under its key's claim, so concurrent misses
- * share it and a write that comes meanwhile lands after it.
+ * share it and a write that comes meanwhile lands after it. SlowLoadTest holds it to this.
  */
 final class Reads<K, V> {
   private final Parts<K, V> parts;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * waits for that turn and delivers on its own thread. A thread that may not wait abandons its turn
  * instead, and whoever finishes the one before delivers it. Calling listeners under the claim would
  * be shorter, but a listener could then not write its own key, and two that write each other's
- * would deadlock.
+ * would deadlock. EventOrderTest covers the order and such listeners.
  */
 final class Turns {
   /** One event's delivery to all synchronous listeners. */

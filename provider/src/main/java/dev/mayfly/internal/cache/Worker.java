@@ -7,7 +7,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
-/** Runs tasks one at a time and in order, on a thread that it borrows only while it has some. */
+/**
+ * Runs tasks one at a time and in order, on a thread that it borrows only while it has some.
+ * EventOrderTest covers the order.
+ */
 final class Worker {
   /** Waking a thread costs a writer more than its write, so a busy worker naps before it leaves. */
   private static final long LINGER_NANOS = 100_000;

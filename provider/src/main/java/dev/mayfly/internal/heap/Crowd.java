@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Taking a key out of the map would call {@code equals}, which the sampler must not. A member
  * that is gone therefore stays until a writer purges it or the whole crowd is unlinked.
+ * CollidingKeysTest covers the cost, and LinearizabilityTest the races.
  */
 final class Crowd<K> extends Node<K> {
   /** How many nodes with one hash a chain takes before the rest form a crowd. */

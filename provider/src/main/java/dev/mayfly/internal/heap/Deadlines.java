@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>This is Redis's expiry cycle with a guide. Redis's cursor stops at every key, so a few dead
  * keys among a million live ones wait for an hour; this one skips whatever a bound says is not due.
  * A timer wheel is as prompt, but needs two more links in each entry and moves them on each write.
+ * ActiveExpiryTest covers promptness, and LinearizabilityTest that no deadline is missed.
  */
 final class Deadlines<K> {
   private final Table<K> table;

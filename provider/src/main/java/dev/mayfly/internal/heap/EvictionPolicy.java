@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * window grows while its recent evictions prove to be mistakes, and shrinks while main's do.
  *
  * <p>Calls arrive after the change that they report, and so in any order. Each therefore looks at
- * the node as it is now, and the last one leaves the count right.
+ * the node as it is now, and the last one leaves the count right. BoundsTest checks that count
+ * after races.
  */
 final class EvictionPolicy<K> {
   // Values of Node.queue. A negated one marks a stale node that the queue still holds.

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The holder's side of a node's claim. The holder still changes the state by CAS, because three
  * things go on beside it: readers slide the deadline, waiters ask to be woken, and a clearing takes
- * the value away.
+ * the value away. LinearizabilityTest covers those races, and CallbackFaultTest the release after a
+ * failure.
  */
 final class HeapClaim<K> extends Claim<K> {
   final Node<K> node;

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whoever finds an entry dead changes its state before saying so. That is what makes a stale
  * clock reading harmless: a thread that judged the entry alive a moment earlier loses its CAS, and
- * cannot revive what another has seen die.
+ * cannot revive what another has seen die. LinearizabilityTest holds it to that under a moving
+ * clock.
  */
 final class HeapStore<K, V> implements Store<K, V> {
   /** Most claims end within this many pauses, which is sooner than a thread can park. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * until that deadline, even in the middle of a write, so a hit never waits for a writer.
  *
  * <p>An immutable pair would be shorter, but costs 24 more bytes, a cache miss on each read and an
- * allocation on each write.
+ * allocation on each write. LockFreeReadsTest races that read against writes.
  */
 class Node<K> {
   private static final VarHandle STATE = field("state", long.class);

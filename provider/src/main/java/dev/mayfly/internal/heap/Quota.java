@@ -3,7 +3,10 @@ package dev.mayfly.internal.heap;
 import dev.mayfly.internal.store.CacheFullException;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The bound of a cache that may not evict. Writers reserve room first, so it is never passed. */
+/**
+ * The bound of a cache that may not evict. Writers reserve room first, so it is never passed.
+ * CounterTest races writers against it.
+ */
 final class Quota {
   private final String cacheName;
   private final String setting;

@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
  *
  * <p>It earns a quarter of the time that passes as credit, and spends that on passes. Credit can be
  * saved up, so that a burst at a high {@code hz} is not spread over many tiny passes.
+ * ActiveExpiryTest and ClockFaultTest hold it to this.
  */
 final class Sampler {
   /** A stepped clock goes unnoticed for this long at most. */

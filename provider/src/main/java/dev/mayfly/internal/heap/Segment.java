@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * sorted by hash, and for each region of buckets a lower bound on its deadlines. Extending a
  * deadline leaves a bound true, so reads and most writes never touch one.
  *
- * <p>Readers call {@link #head} freely. Everything else needs {@link #lock}.
+ * <p>Readers call {@link #head} freely. Everything else needs {@link #lock}. LinearizabilityTest
+ * checks that no race leaves a bound too high.
  */
 final class Segment<K> {
   private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Node[].class);

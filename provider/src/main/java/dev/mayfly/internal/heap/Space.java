@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every node leaves the table the same way: a thread takes it with one CAS, which settles any
  * race with writers, and {@link #drop drops} it. So an entry ends once, and is reported once.
+ * EventOrderTest and SoakTest count the ends.
  */
 final class Space<K> {
   /** How many due segments a writer searches for dead entries before it evicts a live one. */

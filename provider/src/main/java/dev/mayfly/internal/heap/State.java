@@ -11,6 +11,8 @@ import dev.mayfly.internal.store.Expiry;
  *  63         16 15      6 5    4         3       2       1       0
  * [  deadline   | version |GONE|CANCELLED|AWAITED|WRITING|CLAIMED|EXPLICIT]
  * </pre>
+ *
+ * <p>LinearizabilityTest and LockFreeReadsTest run those races.
  */
 final class State {
   /** A caller chose the deadline, so reads do not move it. */

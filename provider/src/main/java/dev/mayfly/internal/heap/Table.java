@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * looks again. The order also makes a hash a cursor that survives any resizing.
  *
  * <p>No lock is held around {@code equals} or {@code hashCode}, and removal calls neither.
+ * LinearizabilityTest covers calls during resizing, and KeyFaultTest keys that throw or block.
  */
 final class Table<K> implements Iterable<Node<K>> {
   /** The number of hashes, and so the end of a cursor. */

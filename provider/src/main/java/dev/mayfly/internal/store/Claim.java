@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A store's subclass queues each change's event with its {@link Observer} as it makes the
  * change. This class keeps the list of what each thread holds, which costs a store nothing per
- * entry and is all that {@link Waits} needs to find a cycle.
+ * entry and is all that {@link Waits} needs to find a cycle. CallbackFaultTest shows that no
+ * failure leaks a claim.
  */
 public abstract class Claim<K> implements AutoCloseable {
   // An Object[] rather than a class of ours, so that an idle pool thread pins no class loader.

@@ -15,6 +15,7 @@ import javax.cache.CacheException;
  * <p>Every thread in a cycle is waiting, so only waiters say what they hold. An uncontended claim
  * therefore records no owner and never comes here. The maps span the JVM because a cycle may span
  * caches and managers; they are empty while nobody waits, and {@code LOCK} guards them.
+ * NestedCallTest covers cycles, and WaiterTest interrupts and timeouts.
  */
 public final class Waits {
   private static final Object LOCK = new Object();

@@ -24,7 +24,8 @@ class SweepTest {
     Properties properties = clock.properties();
     properties.put("mayfly.hz", "0");
     ClassLoader loader = getClass().getClassLoader();
-    var stores = new HeapStores(Settings.load(URI.create("mayfly:default"), loader, properties), loader);
+    var stores =
+        new HeapStores(Settings.load(URI.create("mayfly:default"), loader, properties), loader);
     HeapStore<Integer, Integer> store =
         stores.open(
             "sweep",
