@@ -1,5 +1,7 @@
 package dev.mayfly.stress;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,8 +22,9 @@ final class Jvm {
         .collect(Collectors.joining(File.pathSeparator));
   }
 
-  /** Runs in {@code target/<folder>}, relays the output, and returns the exit code. */
-  static int run(String folder, String... arguments) throws IOException, InterruptedException {
+  /** Runs in {@code target/<folder>}, and returns the output, which it also relays. */
+  static String runToSuccess(String folder, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-cp", classPath()));
@@ -32,8 +35,10 @@ final class Jvm {
             .redirectErrorStream(true)
             .start();
     try {
-      process.inputReader().lines().forEach(System.out::println);
-      return process.waitFor();
+      String output =
+          process.inputReader().lines().peek(System.out::println).collect(Collectors.joining("\n"));
+      assertThat(process.waitFor()).as("the exit code of %s", folder).isZero();
+      return output;
     } finally {
       process.destroy();
     }

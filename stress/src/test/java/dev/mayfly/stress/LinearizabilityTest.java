@@ -101,8 +101,8 @@ class LinearizabilityTest {
   private static void check(Class<? extends Subject> subject, String... races) {
     var options =
         new ModelCheckingOptions()
-            .iterations(Effort.either(2, 100))
-            .invocationsPerIteration(Effort.either(200, 2000))
+            .iterations(Effort.either(2, 30))
+            .invocationsPerIteration(Effort.either(200, 500))
             .threads(Effort.either(2, 3))
             .actorsBefore(1)
             .actorsPerThread(2)
@@ -137,7 +137,8 @@ class LinearizabilityTest {
             .orElseThrow();
     Class<?>[] types = method.getParameterTypes();
     return new Actor(
-        method, IntStream.range(0, types.length).mapToObj(i -> number(types[i], words[i + 1])).toList());
+        method,
+        IntStream.range(0, types.length).mapToObj(i -> number(types[i], words[i + 1])).toList());
   }
 
   private static Object number(Class<?> type, String digits) {

@@ -37,7 +37,8 @@ public final class LockFreeReads {
     static Views holdingOld(MayflyConfiguration<Object, Long> configuration, Lifetime lifetime) {
       TinyStores stores = new TinyStores(EARLY, 2);
       Views views =
-          new Views(Caches.open(configuration, stores), Caches.open(configuration, stores.at(LATE)));
+          new Views(
+              Caches.open(configuration, stores), Caches.open(configuration, stores.at(LATE)));
       views.early.set(KEY, OLD, lifetime);
       return views;
     }

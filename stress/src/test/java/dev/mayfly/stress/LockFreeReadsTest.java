@@ -8,7 +8,8 @@ import org.junit.jupiter.api.Test;
 /** Runs jcstress on {@link LockFreeReads}. Its report is in {@code target/jcstress/results}. */
 class LockFreeReadsTest {
   /** A second or so for each race, on the default compilers. */
-  private static final String QUICK = "-sc false -af NONE -jvmArgs -Xmx256m -f 1 -fsm 1 -iters 2 -time 500";
+  private static final String QUICK =
+      "-sc false -af NONE -jvmArgs -Xmx256m -f 1 -fsm 1 -iters 2 -time 500";
 
   /** Every compiler and stress flag that jcstress knows. */
   private static final String LONG = "-m quick";
@@ -18,8 +19,9 @@ class LockFreeReadsTest {
     assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "jcstress needs two cores.");
     String mode = Effort.CHOSEN == Effort.QUICK ? QUICK : LONG;
 
-    int exit = Jvm.run("jcstress", ("org.openjdk.jcstress.Main -c 2 " + mode).split(" "));
+    String report =
+        Jvm.runToSuccess("jcstress", ("org.openjdk.jcstress.Main -c 2 " + mode).split(" "));
 
-    assertThat(exit).as("the exit code of jcstress").isZero();
+    assertThat(report).contains("All remaining tests: 3 matching test results");
   }
 }

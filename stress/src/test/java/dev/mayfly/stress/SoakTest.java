@@ -10,9 +10,10 @@ class SoakTest {
   void heapStaysFlatAndEveryEntryIsAccountedFor() throws Exception {
     String seconds = System.getProperty("soak.seconds", "5");
 
-    int exit =
-        Jvm.run("soak", "-Xmx64m", "-XX:+ExitOnOutOfMemoryError", Soak.class.getName(), seconds);
+    String report =
+        Jvm.runToSuccess(
+            "soak", "-Xmx64m", "-XX:+ExitOnOutOfMemoryError", Soak.class.getName(), seconds);
 
-    assertThat(exit).as("the exit code of the soak").isZero();
+    assertThat(report).containsPattern("Round (\\d+) of \\1:");
   }
 }
