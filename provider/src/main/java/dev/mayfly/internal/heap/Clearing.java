@@ -70,6 +70,7 @@ final class Clearing<K> {
         count += dropSingly(node, now, exactly) ? 1 : 0;
       }
     }
+    store.space.tidy();
     return count;
   }
 

@@ -24,6 +24,7 @@ final class EvictionPolicy<K> {
   private static final byte MAIN = 2;
 
   private static final int TICKS_PER_CAPACITY = 8;
+  private static final int TURNS_PER_REMOVAL = 4;
   private static final int MAX_REPRIEVES = 32;
   private static final int MAX_CLAIMED_SKIPS = 64;
 
@@ -73,6 +74,7 @@ final class EvictionPolicy<K> {
       // An entry that can never fit goes at once, rather than after all the others.
       if (node.weight() > bound && node.tryTake(node.state())) {
         discount(node);
+        queueOf(node).tidy(TURNS_PER_REMOVAL);
         return node;
       }
       if (node.queue > OUTSIDE) {
@@ -101,13 +103,25 @@ final class EvictionPolicy<K> {
     try {
       if (node.value() == null) {
         discount(node);
+        queueOf(node).tidy(TURNS_PER_REMOVAL);
       }
     } finally {
       lock.unlock();
     }
   }
 
-  /** Stops counting nodes that are gone. */
+  /** Lets go of the nodes that {@link #forgetAll} has left in the queues. */
+  void tidy() {
+    lock.lock();
+    try {
+      window.tidy(Long.MAX_VALUE);
+      main.tidy(Long.MAX_VALUE);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Stops counting nodes that are gone. A {@link #tidy} must follow. */
   void forgetAll(List<Node<K>> nodes) {
     lock.lock();
     try {

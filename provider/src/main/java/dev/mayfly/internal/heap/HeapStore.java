@@ -16,6 +16,7 @@ import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 final class HeapStore<K, V> implements Store<K, V> {
   /** Most claims end within this many pauses, which is sooner than a thread can park. */
   private static final int SPINS_BEFORE_PARKING = 80;
+
+  private static final int WRITES_PER_CLOCK_READING = 128;
 
   final Clock clock;
   final Deadlines<K> deadlines;
@@ -91,6 +94,27 @@ final class HeapStore<K, V> implements Store<K, V> {
     }
     recordUse(node);
     return read(node, onAccess);
+  }
+
+  /** Reads the clock once, after all the entries: what is alive then was alive when it was read. */
+  @Override
+  public @Nullable Object[] getAll(List<K> keys, Expiry onAccess) {
+    if (!onAccess.keeps()) {
+      return Store.super.getAll(keys, onAccess);
+    }
+    @Nullable Object[] values = new Object[keys.size()];
+    long earliest = Expiry.NO_DEADLINE;
+    for (int i = 0; i < values.length; i++) {
+      K key = keys.get(i);
+      Node<K> node = table.find(key, Table.hash(key));
+      if (node != null) {
+        recordUse(node);
+        long state = node.state();
+        values[i] = node.value();
+        earliest = Math.min(earliest, state == node.state() ? State.deadline(state) : 0);
+      }
+    }
+    return earliest > clock.nowToJudge(earliest) ? values : Store.super.getAll(keys, onAccess);
   }
 
   @Override
@@ -243,6 +267,29 @@ final class HeapStore<K, V> implements Store<K, V> {
       if (old != null) {
         return old;
       }
+    }
+  }
+
+  /** Overwrites a run of live entries by one reading of the clock, and writes the rest singly. */
+  @Override
+  public void putAll(List<K> keys, List<Object> values, Expiry onCreate, Expiry onUpdate) {
+    long now = 0;
+    for (int i = 0; i < keys.size(); i++) {
+      K key = keys.get(i);
+      Node<K> node = table.find(key, Table.hash(key));
+      if (node != null) {
+        long state = node.state();
+        if (now == 0 || i % WRITES_PER_CLOCK_READING == 0) {
+          now = clock.nowFor(state, onUpdate);
+        }
+        if (!State.is(state, CLAIMED | WRITING | GONE)
+            && State.deadline(state) > now
+            && tryUpdate(node, state, values.get(i), State.after(state, onUpdate, now)) != null) {
+          continue;
+        }
+      }
+      write(key, values.get(i), WriteMode.ALWAYS, onCreate, onUpdate);
+      now = 0;
     }
   }
 

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class NodeQueue<K> {
   private static final int CHUNK = 256;
   private static final Object[] NO_CHUNK = {};
-  private static final int TURNS_PER_REMOVAL = 4;
 
   private final byte id;
 
@@ -72,7 +71,11 @@ final class NodeQueue<K> {
     node.queue = (byte) -id;
     live--;
     stale++;
-    for (int i = 0; stale > live && (i < TURNS_PER_REMOVAL || live == 0); i++) {
+  }
+
+  /** Turns the queue while most of it is stale, this many times at most unless all of it is. */
+  void tidy(long turns) {
+    for (long i = 0; stale > live && (i < turns || live == 0); i++) {
       if (first().queue == id) {
         add(remove());
       } else {

@@ -186,6 +186,13 @@ final class Space<K> {
     }
   }
 
+  /** Ends a series of {@link #dropped} calls. */
+  void tidy() {
+    if (policy != null) {
+      policy.tidy();
+    }
+  }
+
   /** Expires an entry that a call on its key found dead, unless its state has changed. */
   boolean tryExpire(Node<K> node, long state) {
     if (!node.tryTake(state)) {

@@ -2,6 +2,7 @@ package dev.mayfly.internal.store;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ public abstract class Claim<K> implements AutoCloseable {
   private final Object resource;
 
   // Confined to the holder's thread.
-  private final @Nullable Object[] newest = NEWEST.get();
+  private final @Nullable Object[] newest = newestSlot();
   private @Nullable Claim<?> older;
   private @Nullable Claim<?> newer;
   private boolean released;
@@ -42,6 +43,19 @@ public abstract class Claim<K> implements AutoCloseable {
       older.newer = this;
     }
     newest[0] = this;
+  }
+
+  /**
+   * Now and then replaces the slot, to keep it young and in this thread's own memory. Storing into
+   * an old one pays the collector's barrier, and perhaps shares a cache line with another thread's.
+   */
+  private static @Nullable Object[] newestSlot() {
+    @Nullable Object[] slot = NEWEST.get();
+    if (slot[0] == null && (ThreadLocalRandom.current().nextInt() & 255) == 0) {
+      slot = new Object[1];
+      NEWEST.set(slot);
+    }
+    return slot;
   }
 
   /** Whether the current thread holds any claim, on any store. */
