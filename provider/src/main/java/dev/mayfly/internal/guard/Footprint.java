@@ -3,6 +3,8 @@ package dev.mayfly.internal.guard;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,7 +44,7 @@ final class Footprint {
   /** The JDK's classes that are small or shared, whatever their closed fields hold. */
   private static final Pattern SMALL =
       Pattern.compile(
-          "java\\.(time|math|sql|net|lang\\.(invoke|ref|reflect))\\..*|sun\\..*|jdk\\..*"
+          "java\\.(time|sql|net|lang\\.(invoke|ref|reflect))\\..*|sun\\.(util|nio\\.cs)\\..*"
               + "|java\\.lang\\.(Class|Thread|Module|StackTraceElement)"
               + "|java\\.util\\.(Date|Locale|Currency|RegularEnumSet)");
 
@@ -92,6 +94,10 @@ final class Footprint {
       return 2L * OBJECT_BYTES + FIELD_BYTES + ((CharSequence) object).length();
     } else if (object instanceof ByteBuffer buffer) {
       return 4L * OBJECT_BYTES + (buffer.isDirect() ? 0 : buffer.capacity());
+    } else if (object.getClass() == BigInteger.class) {
+      return 3L * OBJECT_BYTES + ((BigInteger) object).bitLength() / Byte.SIZE;
+    } else if (object.getClass() == BigDecimal.class) {
+      return 3L * OBJECT_BYTES + ((BigDecimal) object).unscaledValue().bitLength() / Byte.SIZE;
     } else if (object instanceof Optional<?> optional) {
       reach(optional.orElse(null), count);
       return OBJECT_BYTES;

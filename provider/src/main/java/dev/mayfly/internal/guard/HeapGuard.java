@@ -38,6 +38,7 @@ public final class HeapGuard {
   private static final int LEAST_GROWTH = 2;
   private static final int SMALL = 3;
 
+  private static final double PROBE_SHARE = 1 / 16.0;
   private static final int SAMPLE = 256;
   private static final int THOROUGH_SAMPLE = 16_384;
 
@@ -107,13 +108,14 @@ public final class HeapGuard {
   }
 
   private void look(boolean collected) {
-    // Its own logging may write to a cache.
-    if (lock.isHeldByCurrentThread()) {
-      return;
-    }
+    List<Tenant> shedding = new ArrayList<>(0);
     lock.lock();
     try {
       long used = heap.used();
+      if (!collected && Math.abs(used - usedAtLook) < percent) {
+        // This thread only waited for another's look.
+        return;
+      }
       boolean fell = collected || used <= usedAtLook - percent;
       usedAtLook = used;
       if (unwatch == null && used >= SMALL * percent && !tenants.isEmpty()) {
@@ -130,7 +132,7 @@ public final class HeapGuard {
       }
       if (used >= SUSPECT * percent && isSuspect(fell)) {
         tenants.forEach(Tenant::alert);
-        measureAndShed();
+        measureAndShed(shedding);
       }
     } catch (OutOfMemoryError e) {
       // The write that came here has succeeded, and the next look may too.
@@ -138,16 +140,22 @@ public final class HeapGuard {
     } finally {
       lock.unlock();
     }
+    // Outside the lock, because a logger has locks of its own and may write to a cache.
+    shedding.forEach(Tenant::warn);
   }
 
   private void noteCollection(long used) {
-    long unexplained = used - tenants.stream().mapToLong(Tenant::visibleBytes).sum();
+    long unexplained = used - visible();
     long gain = unexplained - unexplainedAfterCollection;
     tenants.forEach(tenant -> tenant.collected(gain, unexplained));
     usedAfterCollection = used;
     unexplainedAfterCollection = unexplained;
     cachedAfterCollection = cached();
     cachedAllowance = Math.min(cachedAllowance, cachedAfterCollection + MOST_GROWTH * percent);
+  }
+
+  private long visible() {
+    return tenants.stream().mapToLong(Tenant::visibleBytes).sum();
   }
 
   private long cached() {
@@ -175,13 +183,22 @@ public final class HeapGuard {
         && usedAfterCollection + cached - cachedAfterCollection >= SUSPECT * percent;
   }
 
-  private void measureAndShed() {
+  /** Adds the tenants that lose entries to {@code shedding}. */
+  private void measureAndShed(List<Tenant> shedding) {
     long start = System.nanoTime();
-    long live = Math.max(heap.measureLive(), Math.min(cached(), heap.used()));
-    usedAtLook = heap.used();
-    noteCollection(live);
+    long live = measure();
+    for (Tenant tenant : new ArrayList<>(tenants)) {
+      // Its values cannot be sized, so the memory may really be the application's.
+      if (live >= FULL * percent && tenant.isUnproven() && tenant.bytes() >= SMALL * percent) {
+        long entries = tenant.shed(PROBE_SHARE);
+        shedding.add(tenant);
+        long before = live;
+        live = measure();
+        tenant.probed(entries, before - live);
+      }
+    }
     if (live >= FULL * percent) {
-      live -= shed(live - TARGET * percent);
+      live -= shed(live - TARGET * percent, shedding);
       noteCollection(live);
     } else {
       restAfter(start);
@@ -191,13 +208,21 @@ public final class HeapGuard {
     cachedAllowance = cachedAtMeasurement + Math.max(growth, LEAST_GROWTH * percent);
   }
 
+  private long measure() {
+    long measured = heap.measureLive();
+    usedAtLook = heap.used();
+    long live = Math.max(measured, Math.min(visible(), usedAtLook));
+    noteCollection(live);
+    return live;
+  }
+
   private void restAfter(long startNanos) {
     long now = System.nanoTime();
     restUntilNanos = now + REST_PER_COLLECTION * (now - startNanos);
   }
 
   /** Cuts the largest caches down to one level, and returns the bytes that this frees. */
-  private long shed(long excess) {
+  private long shed(long excess, List<Tenant> shedding) {
     List<Tenant> all = new ArrayList<>(tenants);
     long[] sizes = all.stream().mapToLong(Tenant::bytes).toArray();
     // What is left when the caches are small is not worth taking.
@@ -207,6 +232,7 @@ public final class HeapGuard {
     for (int i = 0; i < sizes.length; i++) {
       if (sizes[i] > level) {
         all.get(i).shed(1 - (double) level / sizes[i]);
+        shedding.add(all.get(i));
         freed += sizes[i] - level;
       }
     }

@@ -1,11 +1,13 @@
 package dev.mayfly.internal.guard;
 
+import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import javax.management.ListenerNotFoundException;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
+import javax.management.openmbean.CompositeData;
 
 /** This JVM's heap. */
 final class JvmHeap implements Heap {
@@ -45,11 +47,18 @@ final class JvmHeap implements Heap {
 
   @Override
   public Runnable watch(Runnable listener) {
-    NotificationListener onCollection = (notification, handback) -> listener.run();
+    NotificationListener onCollection =
+        (notification, handback) -> {
+          // News of the guard's own collection would come after the shedding that it led to.
+          if (notification.getUserData() instanceof CompositeData info
+              && !GarbageCollectionNotificationInfo.from(info).getGcCause().equals("System.gc()")) {
+            listener.run();
+          }
+        };
     List<NotificationEmitter> collectors =
         ManagementFactory.getGarbageCollectorMXBeans().stream()
             // A concurrent collector also reports its pauses, in which it frees nothing.
-            .filter(collector -> !collector.getName().endsWith("Pauses"))
+            .filter(collector -> !collector.getName().matches(".* Pauses|G1 Concurrent GC"))
             .filter(NotificationEmitter.class::isInstance)
             .map(NotificationEmitter.class::cast)
             .toList();

@@ -4,6 +4,7 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One store's place under the {@link HeapGuard}, with an estimate of the bytes that it holds. */
 public final class Tenant {
@@ -16,6 +17,7 @@ public final class Tenant {
   private final HeapGuard guard;
   private final String cacheName;
   private final Sheddable store;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   // Racy: a lost update only moves a poll or a sample.
   private boolean writtenSinceSample = true;
@@ -29,7 +31,7 @@ public final class Tenant {
   private double hiddenBytesPerEntry;
   private boolean incomplete;
   private long sizeAtCollection;
-  private boolean warned;
+  private boolean proven;
 
   Tenant(HeapGuard guard, String cacheName, Sheddable store) {
     this.guard = guard;
@@ -124,13 +126,29 @@ public final class Tenant {
     incomplete = footprint.isIncomplete();
   }
 
-  /** Evicts this share of the entries. */
-  void shed(double share) {
+  /** Whether most of {@link #bytes} is only blame, which no shedding has borne out yet. */
+  boolean isUnproven() {
+    return !proven && hiddenBytesPerEntry > bytesPerEntry;
+  }
+
+  /** Records how many bytes went with how many shed entries. */
+  void probed(long entries, long freed) {
+    double hidden = (double) freed / Math.max(1, entries) - bytesPerEntry;
+    proven = hidden > hiddenBytesPerEntry / 4;
+    hiddenBytesPerEntry = proven ? hiddenBytesPerEntry : 0;
+  }
+
+  /** Evicts this share of the entries, and returns how many that is. */
+  long shed(double share) {
     long count = (long) Math.ceil(store.size() * share);
     store.shed(count);
     sizeAtCollection = store.size();
-    if (count > 0 && !warned) {
-      warned = true;
+    return count;
+  }
+
+  /** Logs, the first time, that the cache sheds. */
+  void warn() {
+    if (warned.compareAndSet(false, true)) {
       System.getLogger("dev.mayfly")
           .log(
               Level.WARNING,

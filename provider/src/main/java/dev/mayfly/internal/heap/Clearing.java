@@ -77,12 +77,14 @@ final class Clearing<K> {
   /** The common case, which shares its locks with a whole segment. */
   private boolean tryDrop(Node<K> node, long now, List<Node<K>> dropped) {
     long state = node.state();
+    // Listed first, since the list may fail to grow.
+    dropped.add(node);
     if (State.deadline(state) <= now || !node.tryTake(state)) {
+      dropped.remove(dropped.size() - 1);
       return false;
     }
     node.swapValue(null);
     node.endAsGone();
-    dropped.add(node);
     return true;
   }
 

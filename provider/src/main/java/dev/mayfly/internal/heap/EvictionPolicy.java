@@ -60,6 +60,11 @@ final class EvictionPolicy<K> {
     return node.weight() - counted > bound - weight;
   }
 
+  /** If not, the entry's writer evicts it at once, rather than after all the others. */
+  boolean canHold(int entryWeight) {
+    return entryWeight <= bound;
+  }
+
   boolean hasExcess() {
     return excess;
   }
@@ -68,14 +73,9 @@ final class EvictionPolicy<K> {
   @Nullable Node<K> admit(Node<K> node) {
     lock.lock();
     try {
-      if (node.value() == null) {
+      int nodeWeight = node.weight();
+      if (node.value() == null || !canHold(nodeWeight)) {
         return null;
-      }
-      // An entry that can never fit goes at once, rather than after all the others.
-      if (node.weight() > bound && node.tryTake(node.state())) {
-        discount(node);
-        queueOf(node).tidy(TURNS_PER_REMOVAL);
-        return node;
       }
       if (node.queue > OUTSIDE) {
         weight -= countedWeight(node);
@@ -85,11 +85,11 @@ final class EvictionPolicy<K> {
         insert(node);
       }
       if (node instanceof Node.Weighted<K> heavy) {
-        heavy.counted = heavy.weight;
+        heavy.counted = nodeWeight;
       }
       weight += countedWeight(node);
       if (weight <= bound && window.size() > windowTarget) {
-        main.add(window.remove());
+        window.moveHeadTo(main);
       }
       return nextVictim();
     } finally {
@@ -217,17 +217,20 @@ final class EvictionPolicy<K> {
     int claimedSkips = 0;
     for (int round = 0; victim == null && weight > bound; round++) {
       NodeQueue<K> queue = chooseQueue();
-      Node<K> node = queue.remove();
+      Node<K> node = queue.peek();
       long state = node.state();
       if (node.value() == null) {
         // Its removal has yet to be reported, and makes room already.
-        weight -= countedWeight(node);
-      } else if (node.tryTake(state)) {
-        weight -= countedWeight(node);
-        victim = node;
-        remember(node, queue == window);
+        weight -= countedWeight(queue.remove());
+        continue;
+      }
+      // Before the node is taken, since this allocates and a taken node must be dropped.
+      remember(node, queue == window);
+      if (node.tryTake(state)) {
+        victim = queue.remove();
+        weight -= countedWeight(victim);
       } else {
-        main.add(node);
+        queue.moveHeadTo(main);
         // Set before the last look at a claimed node, so that its holder will see it.
         excess = true;
         if (State.is(state, State.CLAIMED) && ++claimedSkips > MAX_CLAIMED_SKIPS) {
@@ -248,9 +251,7 @@ final class EvictionPolicy<K> {
       if (Usage.lives(window.peek()) == 0 && window.size() - 1 <= windowTarget) {
         return window;
       }
-      Node<K> promoted = window.remove();
-      Usage.setLives(promoted, 0);
-      main.add(promoted);
+      Usage.setLives(window.moveHeadTo(main), 0);
     }
     if (main.size() == 0) {
       return window;
@@ -262,9 +263,8 @@ final class EvictionPolicy<K> {
   /** Turns the main queue until its head has no lives, or for long enough, and returns the head. */
   private Node<K> mainVictim() {
     for (int i = 0; i < MAX_REPRIEVES && Usage.lives(main.peek()) > 0; i++) {
-      Node<K> node = main.remove();
+      Node<K> node = main.moveHeadTo(main);
       Usage.setLives(node, Math.max(0, Usage.lives(node) - 1));
-      main.add(node);
     }
     return main.peek();
   }

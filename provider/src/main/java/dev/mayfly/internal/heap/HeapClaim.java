@@ -152,6 +152,10 @@ final class HeapClaim<K> extends Claim<K> {
   @Override
   protected void unlock() {
     store.space.count(0, -reserved);
+    if (resized && node.value() != null && !store.space.canHold(node.weight())) {
+      empty();
+      store.observer.countEviction();
+    }
     letGo(store, node);
     if (resized) {
       store.space.admit(node, writtenAt);

@@ -191,7 +191,7 @@ final class HeapStore<K, V> implements Store<K, V> {
     return State.is(state, CLAIMED) && State.deadline(state) <= clock.now();
   }
 
-  /** Gives the heap guard its turn. The caller holds no node. */
+  /** Gives the heap guard its turn. It may wait. */
   void wrote() {
     if (shedder != null) {
       shedder.wrote();
@@ -265,6 +265,7 @@ final class HeapStore<K, V> implements Store<K, V> {
               ? space.tryRemove(node, state)
               : tryUpdate(node, state, value, State.after(state, onUpdate, now));
       if (old != null) {
+        wrote();
         return old;
       }
     }
@@ -291,6 +292,7 @@ final class HeapStore<K, V> implements Store<K, V> {
       write(key, values.get(i), WriteMode.ALWAYS, onCreate, onUpdate);
       now = 0;
     }
+    wrote();
   }
 
   private boolean tryCreate(K key, int hash, Object value, Expiry expiry) {
@@ -301,7 +303,7 @@ final class HeapStore<K, V> implements Store<K, V> {
     if (!table.link(key, node)) {
       return false;
     }
-    space.count(1, 1);
+    space.count(1, 0);
     deadlines.added(State.deadline(state));
     space.admit(node, now);
     wrote();
@@ -317,7 +319,6 @@ final class HeapStore<K, V> implements Store<K, V> {
     node.endWrite(next);
     deadlines.moved(node, state, next);
     recordUse(node);
-    wrote();
     return old;
   }
 

@@ -33,6 +33,13 @@ final class NodeQueue<K> {
   }
 
   void add(Node<K> node) {
+    makeRoom();
+    tailChunk[tail++] = node;
+    node.queue = id;
+    live++;
+  }
+
+  private void makeRoom() {
     if (tail == CHUNK) {
       Object[] chunk = new Object[CHUNK + 1];
       if (live + stale == 0) {
@@ -44,9 +51,15 @@ final class NodeQueue<K> {
       tailChunk = chunk;
       tail = 0;
     }
-    tailChunk[tail++] = node;
-    node.queue = id;
-    live++;
+  }
+
+  /** Moves the oldest live node to the end of a queue, and returns it. */
+  Node<K> moveHeadTo(NodeQueue<K> target) {
+    // Room first, so that running out of memory loses no node.
+    target.makeRoom();
+    Node<K> node = remove();
+    target.add(node);
+    return node;
   }
 
   /** Returns the oldest live node, which must exist. */
@@ -77,7 +90,7 @@ final class NodeQueue<K> {
   void tidy(long turns) {
     for (long i = 0; stale > live && (i < turns || live == 0); i++) {
       if (first().queue == id) {
-        add(remove());
+        moveHeadTo(this);
       } else {
         dropStale();
       }

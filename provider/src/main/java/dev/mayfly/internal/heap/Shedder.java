@@ -31,7 +31,7 @@ final class Shedder<K> implements Sheddable {
     this.clock = clock;
   }
 
-  /** Gives the guard its turn after a write. The caller holds no node. */
+  /** Gives the guard its turn after a write. It may wait. */
   void wrote() {
     Tenant admitted = tenant;
     if (admitted != null) {
@@ -77,7 +77,9 @@ final class Shedder<K> implements Sheddable {
   @Override
   public void shed(long count) {
     long now = clock.now();
-    forSome(count, node -> space.tryEvict(node, now));
+    long before = space.size();
+    for (Space<K>.Sweep sweep = space.sweep(now); sweep.step(); ) {}
+    forSome(count - Math.max(0, before - space.size()), node -> space.tryEvict(node, now));
   }
 
   /** Applies {@code action} until it has succeeded {@code count} times or met every node. */

@@ -96,7 +96,7 @@ final class Space<K> {
     long now = knownNow;
     if (full || sampler.isBehind()) {
       now = knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
-      reclaimSome(now, full ? SEARCH_LIMIT : 1);
+      reclaimFor(node, now);
     }
     if (policy != null) {
       evictFrom(policy, policy.admit(node), now);
@@ -110,12 +110,21 @@ final class Space<K> {
     }
   }
 
-  private void reclaimSome(long now, int segments) {
+  /** Reclaims one segment's dead entries, and more while the node still lacks room. */
+  private void reclaimFor(Node<K> node, long now) {
     if (deadlines.earliest() <= now) {
       Sweep sweep = sweep(now);
       int steps = 0;
-      while (sweep.step() && sweep.reclaimed == 0 && ++steps < segments) {}
+      while (sweep.step()
+          && policy != null
+          && policy.lacksRoomFor(node)
+          && ++steps < SEARCH_LIMIT) {}
     }
+  }
+
+  /** Whether an entry of this weight could ever stay. */
+  boolean canHold(int weight) {
+    return policy == null || policy.canHold(weight);
   }
 
   private void evictFrom(EvictionPolicy<K> policy, @Nullable Node<K> first, long now) {
@@ -145,6 +154,10 @@ final class Space<K> {
     } else {
       drop(node);
       observer.countEviction();
+    }
+    if (node instanceof Node.Weighted) {
+      // A writer that reweighed it may have had it counted again meanwhile.
+      forget(node);
     }
   }
 
@@ -244,7 +257,6 @@ final class Space<K> {
     private final long now;
     private final List<Node<K>> dead = new ArrayList<>();
     private int lapsEnded;
-    private int reclaimed;
 
     private Sweep(long now) {
       this.now = now;
@@ -279,7 +291,6 @@ final class Space<K> {
       if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
         dropExpired(node, /* sampled= */ true).handOff();
         forget(node);
-        reclaimed++;
       } else if (!State.is(state, GONE)) {
         deadlines.watch(node, State.deadline(node.state()));
       }

@@ -2,6 +2,7 @@ package dev.mayfly.internal.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -59,6 +60,21 @@ class HeapGuardTest {
   }
 
   @Test
+  void cacheThatOnlyGrewBesideTheApplicationLosesOneProbe() {
+    FakeStore store = new FakeStore();
+    store.opaque = true;
+    store.grow(16);
+    heap.own = 400L * ENTRY;
+    store.overwrite();
+    heap.own = 8800L * ENTRY;
+    store.grow(144);
+    heap.collect();
+    heap.collect();
+
+    assertThat(store.size).isBetween(150L, 160L);
+  }
+
+  @Test
   void cacheMayGrowAgainOnceTheApplicationLetsGo() {
     heap.own = 5000L * ENTRY;
     FakeStore store = new FakeStore().grow(5000);
@@ -83,6 +99,7 @@ class HeapGuardTest {
   private final class FakeStore implements Sheddable {
     final Tenant tenant = guard.admit("fake", this);
     long size;
+    boolean opaque;
 
     FakeStore grow(int entries) {
       for (int i = 0; i < entries; i++) {
@@ -107,7 +124,7 @@ class HeapGuardTest {
     @Override
     public void sample(int limit, BiConsumer<Object, Object> visitor) {
       for (long key = 0; key < Math.min(size, 4); key++) {
-        visitor.accept(key, new byte[ENTRY - 90]);
+        visitor.accept(key, opaque ? new ByteArrayOutputStream() : new byte[ENTRY - 90]);
       }
     }
 

@@ -130,6 +130,32 @@ class BoundsTest {
   }
 
   @Test
+  void racingLoadsOfAnOversizedEntryEvictNoOther() {
+    var cache = caches.create(byLength(10));
+    cache.put(1, "a");
+    inFourThreads(
+        thread -> {
+          for (int i = 0; i < 5000; i++) {
+            cache.computeIfAbsent(2, Lifetime.FOREVER, key -> "x".repeat(11));
+          }
+        });
+
+    assertThat(contents(cache)).isEqualTo(Map.of(1, "a"));
+  }
+
+  @Test
+  void heavyEntryReclaimsAsManyDeadOnesAsItNeeds() {
+    var cache = caches.create(byLength(10_000));
+    for (int key = 0; key < 10_000; key++) {
+      cache.set(key, "v", key % 100 == 99 ? A_SECOND : Lifetime.FOREVER);
+    }
+    caches.clock.advance(Duration.ofSeconds(1));
+    cache.put(-1, "x".repeat(100));
+
+    assertThat(cache.statistics().evictions()).isZero();
+  }
+
+  @Test
   void negativeWeightIsRefusedAndChangesNothing() {
     var cache = caches.create(PLAIN.withMaxWeight(10, (key, value) -> Integer.parseInt(value)));
     cache.put(1, "1");
