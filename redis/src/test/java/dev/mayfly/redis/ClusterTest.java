@@ -133,8 +133,11 @@ final class ClusterTest {
     String key = keyIn(anEntryOn(0));
     long value = near.get(key);
 
+    var begun = cache.iterator();
+
     cluster.failOver();
 
+    assertThat(begun).toIterable().hasSize(1000);
     assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
     cache.put(key, -1L);
     assertThat(listener.await(1)).containsExactly("UPDATED " + key + "=" + value + ">-1");

@@ -218,15 +218,16 @@ final class SharingTest {
             cache.getAll(Set.of("k", "another"));
             cache.increment("k", 1, Lifetime.FOREVER);
           };
-      calls.run();
       List<String> commands = new CopyOnWriteArrayList<>();
       relay.requests = text -> commands.add(text.split("\r\n", -1)[2]);
 
-      calls.run();
-
-      assertThat(commands)
-          .filteredOn(command -> !command.equals("PING"))
-          .containsExactly("EVALSHA", "GET", "MGET", "EVALSHA", "EVALSHA");
+      // The first calls also connect and load scripts.
+      eventually(
+          () -> {
+            commands.clear();
+            calls.run();
+            assertThat(commands).containsExactly("EVALSHA", "GET", "MGET", "EVALSHA", "EVALSHA");
+          });
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.mayfly.redis.client;
 
 import dev.mayfly.redis.client.Address.Mode;
-import dev.mayfly.redis.client.Batch.Failure;
+import dev.mayfly.redis.client.Attempt.Failure;
 import dev.mayfly.redis.client.ServerException.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +66,7 @@ public final class Client {
   public Scan scan(String prefix) {
     // Even an empty batch waits until the routes are known.
     complete(new Batch(List.of(), cluster), false);
-    return new Scan(this, servers.topology.routes().primaries(), prefix);
+    return new Scan(this, servers.topology, prefix);
   }
 
   private void complete(Batch batch, boolean afterWrites) {
@@ -94,7 +94,7 @@ public final class Client {
       Fault fault = new Fault(e);
       return new Failure(fault, servers.address.seeds(), fault.mayPass());
     }
-    batch.send(routes, servers.links, deadlineNanos);
+    batch.send(routes, servers, deadlineNanos);
     return batch.failure();
   }
 

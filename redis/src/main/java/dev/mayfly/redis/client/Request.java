@@ -37,9 +37,10 @@ public final class Request {
         command, null, new byte[][] {key}, arguments, routes -> routes.ownerOf(key), true);
   }
 
-  /** A command for one server that is harmless to repeat. */
+  /** A command that is harmless to repeat, for one primary or, once that is gone, for any. */
   static Request on(HostAndPort node, Command command, Object... arguments) {
-    return new Request(command, null, new byte[0][], arguments, routes -> node, true);
+    return new Request(
+        command, null, new byte[0][], arguments, routes -> routes.orAnother(node), true);
   }
 
   /** A script that is harmless to repeat. Its keys share a slot. */
@@ -60,6 +61,11 @@ public final class Request {
 
   HostAndPort target(Routes routes) {
     return target.apply(routes);
+  }
+
+  /** Whether its cost is that of one entry, so that others' requests may queue behind it. */
+  boolean isBrief() {
+    return script != null || command == Command.GET;
   }
 
   boolean isRepeatable() {

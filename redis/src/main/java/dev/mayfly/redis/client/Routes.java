@@ -51,6 +51,11 @@ record Routes(List<HostAndPort> owners, Set<HostAndPort> primaries, Set<HostAndP
     return new HostAndPort(host.isEmpty() ? asked.getHost() : host, port);
   }
 
+  /** Returns {@code node} if it is a primary, and otherwise one that is. */
+  HostAndPort orAnother(HostAndPort node) {
+    return primaries.contains(node) ? node : primaries.iterator().next();
+  }
+
   HostAndPort ownerOf(byte[] key) {
     return owners.get(owners.size() == 1 ? 0 : JedisClusterCRC16.getSlot(key));
   }

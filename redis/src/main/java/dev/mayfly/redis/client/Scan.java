@@ -1,43 +1,67 @@
 package dev.mayfly.redis.client;
 
-import java.util.ArrayDeque;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
 
-/** Pages of matching keys from each primary in turn. A page may be empty or repeat a key. */
+/**
+ * Pages of matching keys from each primary in turn. A page may be empty or repeat a key. If a
+ * primary is replaced meanwhile, its successor is scanned from the start.
+ */
 public final class Scan implements Iterator<List<String>> {
   private static final String START = "0";
   private static final int KEYS_PER_STEP = 500;
 
   private final Client client;
-  private final Queue<HostAndPort> primaries;
+  private final Topology topology;
   private final String pattern;
+  private final Set<HostAndPort> finished = new HashSet<>();
+  private @Nullable HostAndPort node;
   private String cursor = START;
 
-  Scan(Client client, Collection<HostAndPort> primaries, String prefix) {
+  Scan(Client client, Topology topology, String prefix) {
     this.client = client;
-    this.primaries = new ArrayDeque<>(primaries);
+    this.topology = topology;
     pattern = prefix + "*";
   }
 
   @Override
   public boolean hasNext() {
-    return !primaries.isEmpty();
+    if (node == null) {
+      cursor = START;
+      node =
+          primaries().stream()
+              .filter(primary -> !finished.contains(primary))
+              .findAny()
+              .orElse(null);
+    }
+    return node != null;
   }
 
   @Override
   public List<String> next() {
+    HostAndPort asked = hasNext() ? node : null;
+    if (asked == null) {
+      throw new NoSuchElementException();
+    }
     Object[] arguments = {cursor, "MATCH", pattern, "COUNT", KEYS_PER_STEP};
-    List<?> reply =
-        Replies.list(client.call(Request.on(primaries.element(), Command.SCAN, arguments)));
+    List<?> reply = Replies.list(client.call(Request.on(asked, Command.SCAN, arguments)));
     cursor = Replies.text(reply.get(0));
-    if (cursor.equals(START)) {
-      primaries.remove();
+    if (!primaries().contains(asked)) {
+      node = null;
+    } else if (cursor.equals(START)) {
+      finished.add(asked);
+      node = null;
     }
     return Replies.list(reply.get(1)).stream().map(Replies::text).toList();
+  }
+
+  private Set<HostAndPort> primaries() {
+    return topology.routes().primaries();
   }
 }

@@ -1,6 +1,9 @@
 package dev.mayfly.redis.client;
 
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import redis.clients.jedis.HostAndPort;
 
 /** One manager's way to its servers. It connects on first use, and again after any fault. */
 public final class Servers {
@@ -8,6 +11,7 @@ public final class Servers {
   final long timeoutNanos;
   final Links links;
   final Topology topology;
+  private final Map<HostAndPort, Node> nodes = new ConcurrentHashMap<>();
   private final Invalidations invalidations;
 
   public Servers(String uri, Duration timeout, ClassLoader loader) {
@@ -16,6 +20,10 @@ public final class Servers {
     links = new Links(address, timeoutNanos, loader);
     topology = new Topology(address, links, timeoutNanos, loader);
     invalidations = new Invalidations(topology, links, timeoutNanos, loader);
+  }
+
+  Node node(HostAndPort where) {
+    return nodes.computeIfAbsent(where, unused -> new Node(where, links));
   }
 
   public Client clientFor(String cacheName) {
