@@ -66,7 +66,7 @@ final class Leases implements Routine.Task {
     try {
       grant = ask(lease, wait, patienceNanos);
       return grant;
-    } catch (ServerException e) {
+    } catch (ServerException | Error e) {
       abandon(lease);
       throw e;
     } finally {
