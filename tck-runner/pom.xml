@@ -143,7 +143,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <test>RedisSuite</test>
+              <test>CoreOnRedis</test>
               <reportNameSuffix>redis</reportNameSuffix>
             </configuration>
           </execution>

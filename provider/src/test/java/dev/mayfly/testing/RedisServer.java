@@ -144,6 +144,8 @@ public final class RedisServer implements AutoCloseable {
       if (Boolean.getBoolean("mayfly.require-redis")) {
         throw new AssertionError(advice, e);
       }
+      // Surefire shows no reason for a class that is skipped as a whole.
+      System.err.println("Skipped. " + advice);
       return Assumptions.abort(advice);
     }
   }

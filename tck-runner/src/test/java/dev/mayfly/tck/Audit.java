@@ -25,16 +25,19 @@ public final class Audit implements TestExecutionListener {
   // Static because JUnit creates the listener, and a suite cannot reach that instance.
   private static final AtomicInteger passed = new AtomicInteger();
   private static final List<String> excluded = new CopyOnWriteArrayList<>();
+  private static final Handler exclusions = new ExclusionHandler();
 
   /** Fails unless exactly this many tests passed, and exactly these among them were excluded. */
-  static void expect(int tests, String... exclusions) {
-    assertThat(excluded).as("excluded tests").containsExactly(exclusions);
+  static void expect(int tests, String... names) {
+    assertThat(excluded).as("excluded tests").containsExactly(names);
     assertThat(passed.get()).as("passed tests").isEqualTo(tests);
   }
 
   @Override
   public void testPlanExecutionStarted(TestPlan plan) {
-    Logger.getLogger("").addHandler(new ExclusionHandler());
+    // One run may start another.
+    Logger.getLogger("").removeHandler(exclusions);
+    Logger.getLogger("").addHandler(exclusions);
   }
 
   @Override
