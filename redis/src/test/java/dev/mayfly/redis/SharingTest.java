@@ -142,6 +142,18 @@ final class SharingTest {
   }
 
   @Test
+  void hugeTimeToLiveSaturatesAsOnTheHeap() {
+    var configuration = COUNTS.withExpireAfterWrite(Duration.ofDays(365L * 100_000));
+    var shared = instances.cache(server.uri(), configuration);
+    var local = instances.cache(server.uri(), configuration, "defaults.store=heap");
+
+    shared.put("k", 1L);
+    local.put("k", 1L);
+
+    assertThat(shared.pexpireTime("k")).isEqualTo(local.pexpireTime("k"));
+  }
+
+  @Test
   void clearingOvertakesAnotherInstancesHolders() {
     var other = open();
     other.put("present", 1L);

@@ -18,7 +18,7 @@ final class Scripts {
   static final Script READ = link("read");
 
   static final Script ACCESS = onEntry("access");
-  static final Script WRITE = onEntry("write");
+  static final Script WRITE = link("write", "put", "bucket", "entry");
   static final Script EXPIRE = onEntry("expire");
   static final Script CLAIM = onEntry("claim");
   static final Script COMMIT = onEntry("commit");

@@ -1,0 +1,19 @@
+-- A shortcut that precedes all of write.lua, for a plain put that meets no lease and no listener.
+-- It spares the server the shared routines and the clock, which are a third of such a put's cost.
+do
+  local entry, control = KEYS[1], KEYS[2]
+  local name, record, ifAbsent, ifPresent, wantsOld = unpack(ARGV)
+  local fields = record ~= '' and wantsOld == '' and redis.call('HMGET', control, name, 'listening')
+  if fields and not fields[1] and not fields[2] then
+    local oldFlag = redis.call('GETRANGE', entry, '0', '0')
+    local expiry = oldFlag == '' and ifAbsent or ifPresent
+    -- A longer time to live may have to saturate.
+    if string.sub(expiry, 1, 2) == '.+' and #expiry < 15 then
+      redis.call('SET', entry, record, 'PX', string.sub(expiry, 3))
+      return oldFlag ~= '' and oldFlag
+    elseif expiry == '.=' and oldFlag == '.' then
+      redis.call('SET', entry, record, 'KEEPTTL')
+      return oldFlag
+    end
+  end
+end
