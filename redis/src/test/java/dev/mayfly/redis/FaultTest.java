@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.AutoClose;
@@ -211,5 +213,33 @@ final class FaultTest {
     cache.getCacheManager().close();
 
     assertThatThrownBy(call::join).hasMessageContaining("may have happened");
+  }
+
+  @Test
+  void bulkCallThatCommitsOnlySomeKeysSaysThatItMayHaveWritten() {
+    var cache = instances.cache(server.uri(), COUNTS);
+    cache.put("b", 0L);
+    var losingALease =
+        instances.cache(
+            server.uri(),
+            COUNTS.withLifetime(
+                (key, value) -> {
+                  administer(admin -> admin.keys("*:control:*").forEach(hash -> admin.hdel(hash, "s:b")));
+                  return Lifetime.FOREVER;
+                }).withListener(new RecordingListener<String, Long>().synchronous()));
+
+    assertThatThrownBy(() -> losingALease.putAll(Map.of("b", 1L)))
+        .hasMessageContainingAll("lost its lease", "Nothing was written.");
+    assertThatThrownBy(() -> losingALease.putAll(new TreeMap<>(Map.of("a", 1L, "b", 1L))))
+        .hasMessageContainingAll("lost its lease", "may have happened");
+    assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(Map.of("a", 1L, "b", 0L));
+  }
+
+  @Test
+  void removalOfEverythingWhoseScanFailsSaysThatItMayHaveWritten() {
+    var cache = instances.cache(server.uri(), COUNTS);
+    administer(admin -> admin.aclSetUser("default", "-scan"));
+
+    assertThatThrownBy(cache::removeAll).hasMessageContainingAll("NOPERM", "may have happened");
   }
 }

@@ -51,6 +51,7 @@ final class Claims<K> {
   void inBatches(List<K> keys, Consumer<List<Claim<K>>> action) {
     CacheEntryListenerException listenerFailure = null;
     boolean waitForFirst = false;
+    boolean committed = false;
     for (List<K> pending = keys; !pending.isEmpty(); waitForFirst = true) {
       awaitRoom();
       List<K> contended = new ArrayList<>();
@@ -65,6 +66,13 @@ final class Claims<K> {
           }
         }
         action.accept(batch);
+      } catch (RuntimeException e) {
+        Throwable later = closeAll(batch);
+        RuntimeException failure = ofWholeCall(e, committed, batch);
+        suppress(
+            failure,
+            later instanceof RuntimeException r ? ofWholeCall(r, committed, batch) : later);
+        throw failure;
       } catch (Throwable e) {
         suppress(e, closeAll(batch));
         throw e;
@@ -74,15 +82,25 @@ final class Claims<K> {
       if (failure instanceof CacheEntryListenerException e) {
         listenerFailure = e;
       } else if (failure instanceof RuntimeException e) {
-        throw e;
+        throw ofWholeCall(e, committed, batch);
       } else if (failure instanceof Error e) {
         throw e;
       }
       pending = contended;
+      committed = committed || (!pending.isEmpty() && mayHaveCommitted(batch));
     }
     if (listenerFailure != null) {
       throw listenerFailure;
     }
+  }
+
+  private RuntimeException ofWholeCall(
+      RuntimeException failure, boolean committedBefore, List<Claim<K>> batch) {
+    return committedBefore || mayHaveCommitted(batch) ? store.partlyDone(failure) : failure;
+  }
+
+  private boolean mayHaveCommitted(List<Claim<K>> batch) {
+    return batch.stream().anyMatch(Claim::mayHaveCommitted);
   }
 
   /** Releases every key before any listener runs, and returns the first failure. */

@@ -227,7 +227,11 @@ final class Writes<K, V> {
     if (removed.isPresent()) {
       statistics.removed(start, removed.getAsLong());
     } else {
-      removeKeyByKey();
+      try {
+        removeKeyByKey();
+      } catch (RuntimeException e) {
+        throw store.partlyDone(e);
+      }
     }
   }
 

@@ -119,6 +119,11 @@ public abstract class Claim<K> implements AutoCloseable {
   /** Removes a present entry. */
   public abstract void remove();
 
+  /** Whether a released claim's change can have reached a store whose commits may fail. */
+  public boolean mayHaveCommitted() {
+    return false;
+  }
+
   /** Lets go of the key. Called once, and must let go even if it throws. */
   protected abstract void unlock();
 

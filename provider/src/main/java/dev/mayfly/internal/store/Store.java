@@ -103,6 +103,11 @@ public interface Store<K, V> {
     return OptionalLong.empty();
   }
 
+  /** Returns what to throw for a step's failure, when other steps of the call may have written. */
+  default RuntimeException partlyDone(RuntimeException failure) {
+    return failure;
+  }
+
   /** Counts entries, perhaps with dead ones. */
   long size();
 

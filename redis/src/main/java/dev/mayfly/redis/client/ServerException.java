@@ -21,13 +21,19 @@ public final class ServerException extends CacheException {
   }
 
   private final String problem;
+  private final Outcome outcome;
   private final String advice;
 
   public ServerException(
       String problem, Outcome outcome, String advice, @Nullable Throwable cause) {
     super(problem + " " + outcome.sentence + " " + advice, cause);
     this.problem = problem;
+    this.outcome = outcome;
     this.advice = advice;
+  }
+
+  public Outcome outcome() {
+    return outcome;
   }
 
   /** Returns the same failure for a call whose earlier steps have an outcome of their own. */

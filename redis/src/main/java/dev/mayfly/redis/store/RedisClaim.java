@@ -39,6 +39,7 @@ final class RedisClaim<K> extends Claim<K> {
 
   private Change change = Change.NONE;
   private Expiry expiry = Expiry.KEEP;
+  private boolean mayHaveCommitted;
 
   // Where this claim's events are awaited, and the last of them.
   private @Nullable EventLog<K> log;
@@ -151,10 +152,12 @@ final class RedisClaim<K> extends Claim<K> {
         // What the holder has read was true when it claimed.
         return;
       }
+      mayHaveCommitted |= e.outcome() != Outcome.NOT_WRITTEN;
       throw e;
     } finally {
       parts.reader().forget(lease.name);
     }
+    mayHaveCommitted |= sent != Change.NONE && !Scripts.metLease(reply);
     if (reply instanceof byte[]) {
       lastEvent = EventId.parse(reply);
     } else if (Scripts.metLease(reply) && sent != Change.NONE) {
@@ -165,6 +168,11 @@ final class RedisClaim<K> extends Claim<K> {
           "Repeat the call if its loader, writer or processor may run again, or raise mayfly.redis.lease.",
           null);
     }
+  }
+
+  @Override
+  public boolean mayHaveCommitted() {
+    return mayHaveCommitted;
   }
 
   @Override

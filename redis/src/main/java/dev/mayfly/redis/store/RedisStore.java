@@ -227,6 +227,11 @@ final class RedisStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public RuntimeException partlyDone(RuntimeException failure) {
+    return failure instanceof ServerException e ? e.with(Outcome.UNKNOWN) : failure;
+  }
+
+  @Override
   public long size() {
     return keyspace.size();
   }
