@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.testing.RecordingListener;
+import dev.mayfly.testing.RecordingSource;
 import dev.mayfly.testing.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.AutoClose;
@@ -241,5 +244,44 @@ final class FaultTest {
     administer(admin -> admin.aclSetUser("default", "-scan"));
 
     assertThatThrownBy(cache::removeAll).hasMessageContainingAll("NOPERM", "may have happened");
+  }
+
+  @Test
+  void bulkLoadSendsNoMoreCommitsAfterOneHasTimedOut() throws IOException {
+    try (Relay relay = new Relay(server)) {
+      var source = new RecordingSource<String, Long>(key -> 7000 + Long.parseLong(key));
+      var cache = instances.cache(relay.uri(), source.behind(COUNTS), "redis.timeout=1s");
+      eventually(() -> cache.put("warm", 1L));
+      Set<String> commits = ConcurrentHashMap.newKeySet();
+      relay.requests =
+          request -> {
+            if (request.contains(".l:70")) {
+              commits.add(request);
+              Waiting.until(System.currentTimeMillis() + 5000);
+            }
+            return true;
+          };
+
+      assertThatThrownBy(() -> cache.getAll(Instances.numbered(5).keySet()))
+          .hasMessageContaining("1000 ms");
+      assertThat(commits).hasSizeLessThan(2);
+    }
+  }
+
+  @Test
+  void threadsThatWaitForAKeyFailWithItsHoldersTimeOut() {
+    var cache = instances.cache(server.uri(), COUNTS, "redis.timeout=1s");
+    eventually(() -> cache.put("k", 1L));
+    Runnable finish = holdKey(cache, "k", 2L);
+    var increment = new FutureTask<>(() -> cache.increment("k", 1, Lifetime.KEEP));
+    Thread waiter = new Thread(increment);
+    waiter.start();
+    eventually(() -> assertThat(waiter.getState()).isEqualTo(Thread.State.TIMED_WAITING));
+
+    server.signal("STOP");
+    assertThatThrownBy(finish::run).hasMessageContaining("may have happened");
+    server.signal("CONT");
+
+    assertThatThrownBy(increment::get).hasMessageContaining("Nothing was written.");
   }
 }

@@ -44,6 +44,11 @@ public final class Client {
     return replies;
   }
 
+  /** Whether a call that began then has used up its time. */
+  public boolean hasTimedOut(long startNanos) {
+    return System.nanoTime() - startNanos >= servers.timeoutNanos;
+  }
+
   /** Returns the string at each key, or null. */
   public List<@Nullable Object> getAll(byte[][] keys) {
     List<Request> requests = new ArrayList<>();

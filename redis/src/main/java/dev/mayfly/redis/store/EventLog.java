@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import javax.cache.CacheException;
 import javax.cache.event.CacheEntryListenerException;
 import javax.cache.event.EventType;
@@ -126,10 +127,10 @@ final class EventLog<K> {
   }
 
   /** Tells the listeners of a claim's events, of which {@code last} is known to be in the log. */
-  void announce(String token, @Nullable EventId last) {
+  void announce(String token, @Nullable EventId last, Function<Request, @Nullable Object> server) {
     try {
       if (last != null) {
-        readUpTo(last);
+        readUpTo(last, server);
       }
     } finally {
       collect(token).deliver();
@@ -140,11 +141,11 @@ final class EventLog<K> {
     return Objects.requireNonNull(keptByToken.remove(token));
   }
 
-  private void readUpTo(EventId last) {
+  private void readUpTo(EventId last, Function<Request, @Nullable Object> server) {
     long start = System.nanoTime();
     Backoff backoff = new Backoff();
     try {
-      while (isUnread(last) && accept(parts.keyspace().client.call(nextPage()))) {
+      while (isUnread(last) && accept(server.apply(nextPage()))) {
         while (isUnread(last) && !observer.hasRoom()) {
           if (!observer.mayWait()) {
             return;

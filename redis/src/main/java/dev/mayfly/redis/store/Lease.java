@@ -7,6 +7,9 @@ final class Lease {
   /** Unique among all JVMs, and tells which thread it belongs to. */
   final String token;
 
+  final Thread thread = Thread.currentThread();
+  final long startNanos = System.nanoTime();
+
   volatile boolean awaited;
 
   Lease(String name, String token) {

@@ -27,6 +27,8 @@ final class Leases implements Routine.Task {
   /** A lease that the server has granted, with its reply. */
   record Grant(Lease lease, List<?> reply) {}
 
+  final TimeOuts timeOuts;
+
   private final Keyspace keyspace;
   private final Waits waits;
   private final Duration duration;
@@ -43,6 +45,7 @@ final class Leases implements Routine.Task {
     this.waits = waits;
     this.duration = duration;
     this.keeper = keeper;
+    timeOuts = new TimeOuts(keyspace.client);
     keeper.add(this);
   }
 
@@ -61,6 +64,7 @@ final class Leases implements Routine.Task {
         return null;
       }
       patienceNanos = await(holder, patienceNanos);
+      timeOuts.requireNone(holder.thread, lease.startNanos);
     }
     Grant grant = null;
     try {
@@ -86,7 +90,7 @@ final class Leases implements Routine.Task {
         keyspace.repeatable(Scripts.CLAIM, lease.name, lease.token, duration.toMillis());
     long start = System.nanoTime();
     for (Backoff backoff = new Backoff(); ; backoff.pause()) {
-      Object reply = keyspace.client.call(claim);
+      Object reply = timeOuts.call(lease, claim);
       if (!Scripts.metLease(reply)) {
         return new Grant(lease, Replies.list(reply));
       } else if (!wait) {

@@ -3,6 +3,7 @@ package dev.mayfly.redis.store;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.format.Records;
@@ -141,11 +142,7 @@ final class RedisClaim<K> extends Claim<K> {
       Object[] arguments = {
         lease.token, sent.name(), payload, Scripts.expiry(expiry), deadline, Scripts.flag(last)
       };
-      reply =
-          parts
-              .keyspace()
-              .client
-              .call(parts.keyspace().write(Scripts.COMMIT, lease.name, arguments));
+      reply = call(parts.keyspace().write(Scripts.COMMIT, lease.name, arguments));
     } catch (ServerException e) {
       store.leases.abandon(lease);
       if (sent == Change.NONE) {
@@ -170,6 +167,10 @@ final class RedisClaim<K> extends Claim<K> {
     }
   }
 
+  private @Nullable Object call(Request request) {
+    return store.leases.timeOuts.call(lease, request);
+  }
+
   @Override
   public boolean mayHaveCommitted() {
     return mayHaveCommitted;
@@ -189,7 +190,7 @@ final class RedisClaim<K> extends Claim<K> {
     EventLog<K> awaited = log;
     log = null;
     if (awaited != null) {
-      awaited.announce(lease.token, lastEvent);
+      awaited.announce(lease.token, lastEvent, this::call);
     }
   }
 }
