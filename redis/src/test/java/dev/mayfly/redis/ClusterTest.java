@@ -118,6 +118,30 @@ final class ClusterTest {
   }
 
   @Test
+  void stalledPrimaryCostsNoLeaseOnAnother() {
+    var cache =
+        instances.cache(
+            cluster.uri(), COUNTS, "redis.namespace=shop", "redis.lease=1s", "redis.timeout=1h");
+    cache.putAll(ENTRIES);
+    String key = keyIn(anEntryOn(1));
+    List<Runnable> holders =
+        List.of(Waiting.holdKey(cache, key, 1L), Waiting.holdKey(cache, keyIn(anEntryOn(2)), 1L));
+    Jedis sound = cluster.admins.get(1);
+    String control = sound.keys("*:control:*").iterator().next();
+
+    cluster.nodes.get(2).signal("STOP");
+    try {
+      for (int renewals = 0; renewals < 3; renewals++) {
+        String lease = sound.hget(control, "s:" + key);
+        eventually(() -> assertThat(sound.hget(control, "s:" + key)).isGreaterThan(lease));
+      }
+    } finally {
+      cluster.nodes.get(2).signal("CONT");
+    }
+    holders.forEach(Runnable::run);
+  }
+
+  @Test
   void plainUriOfAClusterNodeIsExplained() {
     var cache = instances.cache(cluster.nodes.get(1).uri(), COUNTS);
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisException;
@@ -42,6 +43,17 @@ public final class Client {
       batch.addRepliesTo(replies);
     }
     return replies;
+  }
+
+  /** Returns what gives equal answers for the requests that would now go to one server. */
+  public Function<Request, Object> router() {
+    try {
+      Routes routes = servers.topology.routes();
+      return request -> request.target(routes);
+    } catch (JedisException e) {
+      // The requests will meet this fault themselves.
+      return request -> servers.address.seeds();
+    }
   }
 
   /** Whether a call that began then has used up its time. */

@@ -6,11 +6,15 @@ import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Routine;
 import dev.mayfly.redis.client.ServerException;
+import dev.mayfly.redis.store.Renewals.Renewal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +31,15 @@ final class Leases implements Routine.Task {
   /** A lease that the server has granted, with its reply. */
   record Grant(Lease lease, List<?> reply) {}
 
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
   final TimeOuts timeOuts;
 
   private final Keyspace keyspace;
   private final Waits waits;
   private final Duration duration;
   private final Routine keeper;
+  private final Renewals renewals;
   private final String instance = UUID.randomUUID().toString();
   private final AtomicLong serial = new AtomicLong();
   private final Map<String, Lease> held = new ConcurrentHashMap<>();
@@ -40,12 +47,13 @@ final class Leases implements Routine.Task {
   /** Leases that the server may have though nobody holds them, with when that stops mattering. */
   private final Map<Lease, Long> abandoned = new ConcurrentHashMap<>();
 
-  Leases(Keyspace keyspace, Waits waits, Duration duration, Routine keeper) {
+  Leases(Keyspace keyspace, Waits waits, Duration duration, Routine keeper, Executor senders) {
     this.keyspace = keyspace;
     this.waits = waits;
     this.duration = duration;
     this.keeper = keeper;
     timeOuts = new TimeOuts(keyspace.client);
+    renewals = new Renewals(keyspace.client, senders);
     keeper.add(this);
   }
 
@@ -117,19 +125,20 @@ final class Leases implements Routine.Task {
 
   @Override
   public long run() {
-    renew(List.copyOf(held.values()), duration.toMillis());
     abandoned.values().removeIf(endNanos -> System.nanoTime() - endNanos >= 0);
-    List<Lease> ending = List.copyOf(abandoned.keySet());
-    renew(ending, 0);
-    ending.forEach(abandoned::remove);
-    return duration.toNanos() / 3;
+    List<Renewal> round = new ArrayList<>();
+    for (Lease lease : held.values()) {
+      round.add(new Renewal(renewal(lease, duration.toMillis()), () -> {}));
+    }
+    for (Lease lease : abandoned.keySet()) {
+      round.add(new Renewal(renewal(lease, 0), () -> abandoned.remove(lease)));
+    }
+    long restNanos = duration.toNanos() / 3;
+    return renewals.start(round) && abandoned.isEmpty() ? restNanos : Math.min(restNanos, RETRY_NANOS);
   }
 
-  private void renew(List<Lease> leases, long millis) {
-    keyspace.client.callAll(
-        leases.stream()
-            .map(lease -> keyspace.repeatable(Scripts.RENEW, lease.name, lease.token, millis))
-            .toList());
+  private Request renewal(Lease lease, long millis) {
+    return keyspace.repeatable(Scripts.RENEW, lease.name, lease.token, millis);
   }
 
   void close() {

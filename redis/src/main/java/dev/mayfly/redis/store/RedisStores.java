@@ -3,6 +3,7 @@ package dev.mayfly.redis.store;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.internal.config.Settings;
+import dev.mayfly.internal.store.Daemons;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
@@ -12,6 +13,8 @@ import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.format.Layout;
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import javax.cache.CacheException;
 
@@ -28,6 +31,8 @@ final class RedisStores implements StoreFactory {
   private final Routine leaseKeeper;
   private final Routine eventReader;
 
+  private final ExecutorService renewers;
+
   RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
     settings = all.redis().orElseThrow();
     claimTimeout = all.claimTimeout();
@@ -37,6 +42,7 @@ final class RedisStores implements StoreFactory {
     servers = new Servers(settings.uri(), settings.timeout(), loader);
     leaseKeeper = new Routine("leases", loader);
     eventReader = new Routine("events", loader);
+    renewers = Executors.newCachedThreadPool(new Daemons("redis-renewals", loader));
   }
 
   @SuppressWarnings("unchecked") // Only its result's text is used.
@@ -67,7 +73,7 @@ final class RedisStores implements StoreFactory {
     }
     return new RedisStore<>(
         new Parts<>(keyspace, format, reader, observer, waits),
-        new Leases(keyspace, waits, settings.lease(), leaseKeeper),
+        new Leases(keyspace, waits, settings.lease(), leaseKeeper, renewers),
         eventReader);
   }
 
@@ -85,6 +91,7 @@ final class RedisStores implements StoreFactory {
     // First, since it ends the calls that the threads may be in.
     servers.close();
     leaseKeeper.close();
+    renewers.shutdownNow();
     eventReader.close();
   }
 }
