@@ -193,4 +193,19 @@ final class EventsTest {
     assertThat(listener.drain()).containsExactly("CREATED k=1");
     eventually(() -> assertThat(log.messages()).anyMatch(line -> line.contains("may have missed")));
   }
+
+  @Test
+  void closedListenerDoesNotKeepTheLogFromBeingTrimmed() {
+    // A renewal that is under way can outlast the closing, so one clean exit is enough.
+    eventually(
+        () -> {
+          server.admin().flushAll();
+          openWith(listener).close();
+
+          assertThat(server.admin().keys("*:control:*"))
+              .hasSize(32)
+              .flatMap(server.admin()::hkeys)
+              .noneMatch(field -> field.startsWith("reader"));
+        });
+  }
 }

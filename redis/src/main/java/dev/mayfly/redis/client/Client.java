@@ -21,12 +21,19 @@ public final class Client {
 
   private final Servers servers;
   private final String cacheName;
+  private final long timeoutNanos;
   private final boolean cluster;
 
-  Client(Servers servers, String cacheName) {
+  Client(Servers servers, String cacheName, long timeoutNanos) {
     this.servers = servers;
     this.cacheName = cacheName;
+    this.timeoutNanos = timeoutNanos;
     cluster = servers.address.mode() == Mode.CLUSTER;
+  }
+
+  /** Returns a client whose time-out is no longer than this. */
+  public Client within(long nanos) {
+    return new Client(servers, cacheName, Math.min(nanos, timeoutNanos));
   }
 
   public @Nullable Object call(Request request) {
@@ -58,7 +65,7 @@ public final class Client {
 
   /** Whether a call that began then has used up its time. */
   public boolean hasTimedOut(long startNanos) {
-    return System.nanoTime() - startNanos >= servers.timeoutNanos;
+    return System.nanoTime() - startNanos >= timeoutNanos;
   }
 
   /** Returns the string at each key, or null. */
@@ -87,7 +94,7 @@ public final class Client {
   }
 
   private void complete(Batch batch, boolean afterWrites) {
-    long deadlineNanos = System.nanoTime() + servers.timeoutNanos;
+    long deadlineNanos = System.nanoTime() + timeoutNanos;
     Backoff backoff = new Backoff();
     for (Failure failure; (failure = send(batch, deadlineNanos)) != null; ) {
       servers.topology.suspect();
@@ -97,7 +104,7 @@ public final class Client {
       if (!failure.retry() || isTimeToGiveUp(deadlineNanos, failure)) {
         Outcome outcome =
             afterWrites || batch.mayHaveWritten() ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
-        long timeoutMillis = TimeUnit.NANOSECONDS.toMillis(servers.timeoutNanos);
+        long timeoutMillis = TimeUnit.NANOSECONDS.toMillis(timeoutNanos);
         throw failure.fault().toException(cacheName, failure.server(), timeoutMillis, outcome);
       }
     }

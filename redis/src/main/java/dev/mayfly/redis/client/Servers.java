@@ -27,7 +27,7 @@ public final class Servers {
   }
 
   public Client clientFor(String cacheName) {
-    return new Client(this, cacheName);
+    return new Client(this, cacheName, timeoutNanos);
   }
 
   public Invalidations invalidations() {

@@ -1,6 +1,7 @@
 package dev.mayfly.redis.store;
 
 import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Routine;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.client.Watcher;
@@ -13,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Protocol.Command;
 
 /**
  * Has the servers log a cache's events while this JVM has listeners, and reads them.
@@ -25,10 +27,15 @@ final class Subscription<K> implements Watcher, Routine.Task {
   private static final long RENEWAL_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long NO_ROOM_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
+  /** How long closing waits for a server. */
+  private static final long FAREWELL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   /** How long events are still logged for a JVM that has gone quiet. */
   private static final long TERM_MILLIS = TimeUnit.MINUTES.toMillis(1);
 
-  private final String id = UUID.randomUUID().toString();
+  /** This reader's field in each control hash. */
+  private final String id = "reader " + UUID.randomUUID();
+
   private final Parts<K, ?> parts;
   private final Keyspace keyspace;
   private final Routine thread;
@@ -149,5 +156,14 @@ final class Subscription<K> implements Watcher, Routine.Task {
   void close() {
     keyspace.invalidations.remove(this);
     thread.remove(this);
+    List<Request> farewells =
+        IntStream.range(0, Layout.BUCKETS)
+            .mapToObj(b -> Request.command(Command.HDEL, keyspace.layout.key(Part.CONTROL, b), id))
+            .toList();
+    try {
+      keyspace.client.within(FAREWELL_NANOS).callAll(farewells);
+    } catch (ServerException e) {
+      LOG.log(Level.DEBUG, "The server will keep events for a closed listener a while longer.", e);
+    }
   }
 }

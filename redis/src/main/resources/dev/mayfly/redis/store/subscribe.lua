@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Says that a JVM wants a bucket's events for a while yet, and trims those that all have read.
 -- Returns whether they were being logged already, and the id and sequence number of the latest.
-local reader, readUpTo, ends = 'reader ' .. ARGV[1], ARGV[2], now() + ARGV[3]
+local reader, readUpTo, ends = ARGV[1], ARGV[2], now() + ARGV[3]
 local listening, sequence = unpack(redis.call('HMGET', control, 'listening', 'sequence'))
 local latest = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 latest = latest and latest[1] or '0-0'
