@@ -11,6 +11,7 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingLog;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -207,5 +208,22 @@ final class EventsTest {
               .flatMap(server.admin()::hkeys)
               .noneMatch(field -> field.startsWith("reader"));
         });
+  }
+
+  @Test
+  void olderEntriesAreIndexedThoughTheFirstListenerNeverFinishesItsScan() throws IOException {
+    open().set("k", 1L, Lifetime.of(Duration.ofHours(1)));
+    try (Relay relay = new Relay(server.process())) {
+      relay.requests = request -> !request.contains("SCAN");
+      instances.cache(relay.uri(), COUNTS.withListener(listener.synchronous())).close();
+    }
+
+    openWith(listener);
+
+    eventually(() -> assertThat(server.admin().keys("*:shadow:*")).hasSize(1));
+    eventually(
+        () ->
+            assertThat(server.admin().keys("*:control:*"))
+                .noneMatch(control -> server.admin().hexists(control, "unindexed")));
   }
 }

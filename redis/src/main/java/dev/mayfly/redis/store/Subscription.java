@@ -82,10 +82,11 @@ final class Subscription<K> implements Watcher, Routine.Task {
       List<?> reply = Replies.list(replies.get(bucket));
       if (Replies.number(reply.get(0)) == 0) {
         lapsed |= logs.get(bucket).cursor() != null;
-        sweeper.indexOlderEntries();
       }
       logs.get(bucket).startAfter(EventId.parse(reply.get(1)), Replies.number(reply.get(2)));
     }
+    sweeper.indexOlderEntries(
+        replies.stream().map(reply -> Replies.text(Replies.list(reply).get(3))).toList());
     if (lapsed) {
       LOG.log(
           Level.WARNING,
@@ -97,17 +98,12 @@ final class Subscription<K> implements Watcher, Routine.Task {
   }
 
   private List<@Nullable Object> subscribe() {
-    try {
-      return keyspace.callEachBucket(
-          bucket -> {
-            String cursor = Objects.toString(logs.get(bucket).cursor(), "");
-            return keyspace.onBucket(Scripts.SUBSCRIBE, bucket, id, cursor, TERM_MILLIS);
-          });
-    } catch (ServerException e) {
-      // Some buckets may have begun to log, and will not say so a second time.
-      sweeper.indexOlderEntries();
-      throw e;
-    }
+    return keyspace.callEachBucket(
+        bucket -> {
+          String cursor = Objects.toString(logs.get(bucket).cursor(), "");
+          return keyspace.onBucket(
+              Scripts.SUBSCRIBE, bucket, id, cursor, TERM_MILLIS, sweeper.indexedMark(bucket));
+        });
   }
 
   @Override

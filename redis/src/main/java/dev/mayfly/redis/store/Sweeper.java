@@ -4,6 +4,7 @@ import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Scan;
 import dev.mayfly.redis.format.Layout;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,12 +16,13 @@ import org.jspecify.annotations.Nullable;
  * server's own notifications would be late, lossy and without the value.
  *
  * <p>Every JVM with listeners sweeps, and whichever gets to an entry first logs its one event. All
- * but {@link #moved} and {@link #indexOlderEntries} is confined to the thread that reads events.
+ * but {@link #moved} and the marks is confined to the thread that reads events.
  */
 final class Sweeper {
   private static final int BATCH_SIZE = 64;
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long LONGEST_MILLIS = TimeUnit.MINUTES.toMillis(1);
+  private static final List<String> NO_MARKS = Collections.nCopies(Layout.BUCKETS, "");
 
   /** The buckets whose index has changed. */
   final Buckets moved = new Buckets();
@@ -31,6 +33,11 @@ final class Sweeper {
   private final AtomicBoolean indexIncomplete = new AtomicBoolean();
   private @Nullable Scan indexing;
 
+  // Each bucket's mark: as last reported, when the present scan began, and when a finished one did.
+  private volatile List<String> reported = NO_MARKS;
+  private List<String> scanning = NO_MARKS;
+  private volatile List<String> indexed = NO_MARKS;
+
   /** Sweeps a cache, and adds each bucket in which it logs an event to {@code grown}. */
   Sweeper(Keyspace keyspace, Buckets grown) {
     this.keyspace = keyspace;
@@ -38,9 +45,20 @@ final class Sweeper {
     Arrays.fill(nextLookNanos, System.nanoTime());
   }
 
-  /** Says that entries may have been written while nobody listened, and so are in no index. */
-  void indexOlderEntries() {
-    indexIncomplete.set(true);
+  /**
+   * Takes each bucket's mark, which says that entries written while nobody listened may be in no
+   * index. Every JVM that sees one scans, since any of them could die midway.
+   */
+  synchronized void indexOlderEntries(List<String> marks) {
+    if (!marks.equals(NO_MARKS) && !marks.equals(reported)) {
+      reported = marks;
+      indexIncomplete.set(true);
+    }
+  }
+
+  /** Returns the mark that this JVM's last whole scan has dealt with. */
+  String indexedMark(int bucket) {
+    return indexed.get(bucket);
   }
 
   /** Does a little work, and returns the nanoseconds until there is more. */
@@ -88,6 +106,7 @@ final class Sweeper {
     if (indexIncomplete.get()) {
       indexing = keyspace.scan();
       indexIncomplete.set(false);
+      scanning = reported;
     }
     Scan scan = indexing;
     if (scan == null) {
@@ -100,6 +119,9 @@ final class Sweeper {
       throw e;
     }
     indexing = scan.hasNext() ? scan : null;
+    if (indexing == null) {
+      indexed = scanning;
+    }
     return indexing != null;
   }
 

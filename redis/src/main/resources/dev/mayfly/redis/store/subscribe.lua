@@ -1,8 +1,20 @@
 #!lua flags=allow-oom
 -- Says that a JVM wants a bucket's events for a while yet, and trims those that all have read.
--- Returns whether they were being logged already, and the id and sequence number of the latest.
+-- Returns whether they were being logged already, the id and sequence number of the latest, and a
+-- mark while older entries may be missing from the deadline index. A JVM that has indexed them
+-- hands the mark back.
 local reader, readUpTo, ends = ARGV[1], ARGV[2], now() + ARGV[3]
-local listening, sequence = unpack(redis.call('HMGET', control, 'listening', 'sequence'))
+local listening, sequence, unindexed =
+  unpack(redis.call('HMGET', control, 'listening', 'sequence', 'unindexed'))
+local wasLogging = listening and tonumber(listening) > now()
+if not wasLogging then
+  unindexed = string.format('%d', now())
+  redis.call('HSET', control, 'unindexed', unindexed)
+elseif unindexed == ARGV[4] then
+  unindexed = false
+  redis.call('HDEL', control, 'unindexed')
+end
+
 local latest = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 latest = latest and latest[1] or '0-0'
 
@@ -23,4 +35,4 @@ for i = 1, #fields, 2 do
   end
 end
 redis.call('XTRIM', log, 'MINID', slowest)
-return {listening and tonumber(listening) > now() and 1 or 0, latest, sequence or '0'}
+return {wasLogging and 1 or 0, latest, sequence or '0', unindexed or ''}
