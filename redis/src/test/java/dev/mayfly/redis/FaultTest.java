@@ -225,11 +225,15 @@ final class FaultTest {
     var losingALease =
         instances.cache(
             server.uri(),
-            COUNTS.withLifetime(
-                (key, value) -> {
-                  administer(admin -> admin.keys("*:control:*").forEach(hash -> admin.hdel(hash, "s:b")));
-                  return Lifetime.FOREVER;
-                }).withListener(new RecordingListener<String, Long>().synchronous()));
+            COUNTS
+                .withLifetime(
+                    (key, value) -> {
+                      administer(
+                          admin ->
+                              admin.keys("*:control:*").forEach(hash -> admin.hdel(hash, "s:b")));
+                      return Lifetime.FOREVER;
+                    })
+                .withListener(new RecordingListener<String, Long>().synchronous()));
 
     assertThatThrownBy(() -> losingALease.putAll(Map.of("b", 1L)))
         .hasMessageContainingAll("lost its lease", "Nothing was written.");
@@ -283,5 +287,17 @@ final class FaultTest {
     server.signal("CONT");
 
     assertThatThrownBy(increment::get).hasMessageContaining("Nothing was written.");
+  }
+
+  @Test
+  void fullServerLetsLoadedValuesThroughUnstored() {
+    var cache =
+        instances.cache(server.uri(), new RecordingSource<String, Long>(key -> 7L).behind(COUNTS));
+    administer(admin -> admin.configSet("maxmemory", "1"));
+
+    assertThat(cache.get("a")).isEqualTo(7);
+    assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(Map.of("a", 7L, "b", 7L));
+    assertThat(cache.containsKey("a")).isFalse();
+    assertThatThrownBy(() -> cache.put("a", 1L)).hasMessageContaining("OOM");
   }
 }

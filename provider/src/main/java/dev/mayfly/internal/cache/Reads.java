@@ -109,6 +109,7 @@ final class Reads<K, V> {
     Expiry chosen = parts.lifetimes().choose(claim.key(), value, lifetime);
     try {
       writes.prepare(claim, value, chosen).commit();
+      claim.dropIfFull();
     } catch (CacheFullException e) {
       // Reads work in a full cache: the caller has the value, and the source still does.
     }

@@ -113,6 +113,9 @@ public abstract class Claim<K> implements AutoCloseable {
    */
   public abstract boolean set(Object value, int weight, Expiry expiry);
 
+  /** Lets a store that learns only at the release that it is full drop the last {@link #set}. */
+  public void dropIfFull() {}
+
   /** Moves a present entry's deadline. An explicit deadline yields only to an explicit expiry. */
   public abstract void touch(Expiry expiry);
 

@@ -50,7 +50,8 @@ record Fault(JedisException cause) {
             : "Cache '%s' was refused by the server at %s: %s."
                 .formatted(cacheName, server, withoutFullStop(refusal()));
     // A server's error is not passed on as a cause, since it can quote passwords and keys.
-    return new ServerException(problem, outcome, advice(), isConnectionLoss() ? cause : null);
+    return new ServerException(
+        problem, outcome, advice(), isConnectionLoss() ? cause : null, code().equals("OOM"));
   }
 
   private String refusal() {

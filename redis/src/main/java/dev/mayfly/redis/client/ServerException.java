@@ -23,13 +23,25 @@ public final class ServerException extends CacheException {
   private final String problem;
   private final Outcome outcome;
   private final String advice;
+  private final boolean full;
 
   public ServerException(
       String problem, Outcome outcome, String advice, @Nullable Throwable cause) {
+    this(problem, outcome, advice, cause, /* full= */ false);
+  }
+
+  ServerException(
+      String problem, Outcome outcome, String advice, @Nullable Throwable cause, boolean full) {
     super(problem + " " + outcome.sentence + " " + advice, cause);
     this.problem = problem;
     this.outcome = outcome;
     this.advice = advice;
+    this.full = full;
+  }
+
+  /** Whether the server refused for lack of memory. */
+  public boolean isFull() {
+    return full;
   }
 
   public Outcome outcome() {
@@ -38,6 +50,6 @@ public final class ServerException extends CacheException {
 
   /** Returns the same failure for a call whose earlier steps have an outcome of their own. */
   public ServerException with(Outcome outcome) {
-    return new ServerException(problem, outcome, advice, getCause());
+    return new ServerException(problem, outcome, advice, getCause(), full);
   }
 }

@@ -40,6 +40,7 @@ final class RedisClaim<K> extends Claim<K> {
 
   private Change change = Change.NONE;
   private Expiry expiry = Expiry.KEEP;
+  private boolean dropIfFull;
   private boolean mayHaveCommitted;
 
   // Where this claim's events are awaited, and the last of them.
@@ -96,6 +97,11 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   @Override
+  public void dropIfFull() {
+    dropIfFull = true;
+  }
+
+  @Override
   public void touch(Expiry given) {
     if (value != null && !given.keeps() && (given.explicit() || !explicit)) {
       plan(Change.TOUCH, record, given, value);
@@ -122,6 +128,7 @@ final class RedisClaim<K> extends Claim<K> {
       send(/* last= */ false);
     }
     change = next;
+    dropIfFull = false;
     record = newRecord;
     // A kept deadline keeps its flag, which the server cannot look up if the entry has died since.
     expiry = given.keeps() ? new Expiry(Expiry.Kind.KEEP, 0, explicit) : given;
@@ -145,7 +152,7 @@ final class RedisClaim<K> extends Claim<K> {
       reply = call(parts.keyspace().write(Scripts.COMMIT, lease.name, arguments));
     } catch (ServerException e) {
       store.leases.abandon(lease);
-      if (sent == Change.NONE) {
+      if (sent == Change.NONE || (dropIfFull && e.isFull())) {
         // What the holder has read was true when it claimed.
         return;
       }
