@@ -203,4 +203,13 @@ final class UntrustedBytesTest {
           assertThat(server.admin().dbSize()).isZero();
         });
   }
+
+  @Test
+  void keyThatIsNotAllowedNeverReachesTheWriter() {
+    var source = new RecordingSource<Object, Object>(key -> null);
+    var cache = instances.cache(server.uri(), source.behind(UNTYPED));
+
+    assertThatThrownBy(() -> cache.put(new Line("a"), 1)).hasMessageContaining("allowed-classes");
+    assertThat(source.drain()).isEmpty();
+  }
 }

@@ -75,10 +75,15 @@ public final class Format<K, V> implements Codec<K, V> {
     return new Value(record, null);
   }
 
-  /** Returns what the server is to hold for a result of {@link #encode}. */
-  public byte[] recordOf(K key, String name, Object stored) {
+  /** Returns what a record must hold of its key, which is nothing if the name says it all. */
+  public byte[] bytesOf(K key, String name) {
+    return KeyNames.isScalar(name) ? new byte[0] : serialize(key);
+  }
+
+  /** Returns what the server is to hold for results of {@link #bytesOf} and {@link #encode}. */
+  public byte[] recordOf(byte[] key, Object stored) {
     byte[] record = ((Format<?, ?>.Value) stored).record;
-    return KeyNames.isScalar(name) ? record : Records.withKey(record, serialize(key));
+    return key.length == 0 ? record : Records.withKey(record, key);
   }
 
   private byte[] serialize(Object object) {

@@ -32,6 +32,8 @@ final class RedisClaim<K> extends Claim<K> {
   private final long claimedMillis;
   private final long claimedNanos = System.nanoTime();
 
+  private byte @Nullable [] keyBytes;
+
   // The entry as it will be once the change has been sent.
   private byte[] record = Scripts.NOTHING;
   private @Nullable Object value;
@@ -87,11 +89,21 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   @Override
+  public void reserve(int weight) {
+    // A key that cannot be stored must be refused before the writer runs.
+    keyBytes = keyBytes();
+  }
+
+  private byte[] keyBytes() {
+    return keyBytes != null ? keyBytes : parts.format().bytesOf(key(), lease.name);
+  }
+
+  @Override
   public boolean set(Object newValue, int weight, Expiry given) {
     if (value == null && isPast(given)) {
       return false;
     }
-    byte[] newRecord = parts.format().recordOf(key(), lease.name, newValue);
+    byte[] newRecord = parts.format().recordOf(keyBytes(), newValue);
     plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
     return true;
   }

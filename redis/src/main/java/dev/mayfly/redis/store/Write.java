@@ -44,7 +44,7 @@ final class Write<K> {
         .write(
             Scripts.WRITE,
             name,
-            value == null ? Scripts.NOTHING : format.recordOf(key, name, value),
+            value == null ? Scripts.NOTHING : format.recordOf(format.bytesOf(key, name), value),
             mode.applies(false) ? Scripts.expiry(onCreate) : Scripts.NOTHING,
             mode.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
             Scripts.flag(readsOld()));
