@@ -14,9 +14,11 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import javax.cache.Cache;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
@@ -211,5 +213,23 @@ final class UntrustedBytesTest {
 
     assertThatThrownBy(() -> cache.put(new Line("a"), 1)).hasMessageContaining("allowed-classes");
     assertThat(source.drain()).isEmpty();
+  }
+
+  @Test
+  void unreadableValueIsNeitherReplacedNorGivenMoreTime() {
+    var cache = instances.cache(server.uri(), COUNTS);
+    List<BooleanSupplier> calls =
+        List.of(
+            () -> cache.replace("k", 2L),
+            () -> cache.getAndReplace("k", 2L) != null,
+            () -> cache.expire("k", Duration.ofHours(1)));
+
+    for (BooleanSupplier call : calls) {
+      cache.put("k", 1L);
+      plant(".s:text".getBytes(UTF_8));
+
+      assertThat(call.getAsBoolean()).isFalse();
+      assertThat(server.admin().dbSize()).isZero();
+    }
   }
 }

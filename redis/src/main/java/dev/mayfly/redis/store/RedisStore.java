@@ -94,7 +94,10 @@ final class RedisStore<K, V> implements Store<K, V> {
   public @Nullable Object write(
       K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
     Write<K> write = new Write<>(this, key, value, mode, onCreate, onUpdate);
-    return write.finish(step(write.name, write.request()));
+    // A script cannot tell whether this JVM can read the value that it would replace.
+    return !mode.applies(false)
+        ? write.underClaim()
+        : write.finish(step(write.name, write.request()));
   }
 
   @Override
@@ -141,8 +144,10 @@ final class RedisStore<K, V> implements Store<K, V> {
       Request request =
           keyspace.write(Scripts.EXPIRE, name, Scripts.expiry(expiry), optionsOf(condition));
       Object reply = step(name, request);
-      if (!Scripts.metLease(reply)) {
-        return format.read(reply);
+      Object value = format.read(reply);
+      // A claim waits for a lease, and drops a value that this JVM must report as absent.
+      if (reply == null || value != null) {
+        return value;
       }
     }
     try (Claim<K> claim = claim(key)) {

@@ -45,7 +45,7 @@ final class Write<K> {
             Scripts.WRITE,
             name,
             value == null ? Scripts.NOTHING : format.recordOf(format.bytesOf(key, name), value),
-            mode.applies(false) ? Scripts.expiry(onCreate) : Scripts.NOTHING,
+            Scripts.expiry(onCreate),
             mode.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
             Scripts.flag(readsOld()));
   }
@@ -66,7 +66,7 @@ final class Write<K> {
     return old == null && mode == WriteMode.IF_ABSENT ? underClaim() : old;
   }
 
-  private @Nullable Object underClaim() {
+  @Nullable Object underClaim() {
     try (Claim<K> claim = store.claim(key)) {
       Object old = claim.value();
       if (mode.applies(old != null) && value != null) {
