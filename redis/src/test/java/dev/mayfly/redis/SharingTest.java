@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.Test;
@@ -240,6 +241,37 @@ final class SharingTest {
             calls.run();
             assertThat(commands).containsExactly("EVALSHA", "GET", "MGET", "EVALSHA", "EVALSHA");
           });
+    }
+  }
+
+  @Test
+  void instanceThatHasWaitedLongGetsTheNextTurn() throws IOException {
+    try (Relay relay = new Relay(server.process())) {
+      var busy = open("claim-timeout=100ms");
+      var far = instances.cache(relay.uri(), COUNTS, "redis.lease=1h");
+      Runnable finish = holdKey(busy, "k", 1L);
+      String control = server.admin().keys("*:control:*").iterator().next();
+      var waiter = inBackground(() -> Instances.increment(far, "k", 1));
+      eventually(() -> assertThat(server.admin().hexists(control, "next s:k")).isTrue());
+
+      // The waiter stays between two polls, and its booking stays good meanwhile.
+      var paused = new CompletableFuture<Boolean>();
+      var resumed = new CompletableFuture<Boolean>();
+      relay.requests =
+          request -> {
+            paused.complete(true);
+            return resumed.join();
+          };
+      paused.join();
+      String booking = server.admin().hget(control, "next s:k");
+      server.admin().hset(control, "next s:k", booking.replaceFirst(" ", " 9"));
+      finish.run();
+
+      assertThatThrownBy(() -> Instances.increment(busy, "k", 1))
+          .hasMessageContaining("another instance");
+      resumed.complete(true);
+      assertThat(waiter.join()).isEqualTo(2);
+      assertThat(server.admin().exists(control)).isFalse();
     }
   }
 }

@@ -5,7 +5,6 @@ import dev.mayfly.redis.client.Backoff;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Routine;
-import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.store.Renewals.Renewal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +32,9 @@ final class Leases implements Routine.Task {
   record Grant(Lease lease, List<?> reply) {}
 
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  /** The wait after which a thread books the next turn. Taking turns sooner would idle the key. */
+  private static final long OVERDUE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   final TimeOuts timeOuts;
 
@@ -78,7 +81,7 @@ final class Leases implements Routine.Task {
     try {
       grant = ask(lease, wait, patienceNanos);
       return grant;
-    } catch (ServerException | Error e) {
+    } catch (CacheException | Error e) {
       abandon(lease);
       throw e;
     } finally {
@@ -94,10 +97,11 @@ final class Leases implements Routine.Task {
   }
 
   private @Nullable Grant ask(Lease lease, boolean wait, long patienceNanos) {
-    Request claim =
-        keyspace.repeatable(Scripts.CLAIM, lease.name, lease.token, duration.toMillis());
     long start = System.nanoTime();
     for (Backoff backoff = new Backoff(); ; backoff.pause()) {
+      byte[] overdue = Scripts.flag(System.nanoTime() - start > OVERDUE_NANOS);
+      Request claim =
+          keyspace.repeatable(Scripts.CLAIM, lease.name, lease.token, duration.toMillis(), overdue);
       Object reply = timeOuts.call(lease, claim);
       if (!Scripts.metLease(reply)) {
         return new Grant(lease, Replies.list(reply));
@@ -134,7 +138,9 @@ final class Leases implements Routine.Task {
       round.add(new Renewal(renewal(lease, 0), () -> abandoned.remove(lease)));
     }
     long restNanos = duration.toNanos() / 3;
-    return renewals.start(round) && abandoned.isEmpty() ? restNanos : Math.min(restNanos, RETRY_NANOS);
+    return renewals.start(round) && abandoned.isEmpty()
+        ? restNanos
+        : Math.min(restNanos, RETRY_NANOS);
   }
 
   private Request renewal(Lease lease, long millis) {

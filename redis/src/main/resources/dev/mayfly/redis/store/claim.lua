@@ -1,9 +1,20 @@
 #!lua flags=allow-oom
 -- Takes the lease, and returns the record, its deadline, the time, and whether events are logged.
 -- A full server must grant it, or nothing could be removed under a claim.
-local token, millis = ARGV[2], ARGV[3]
-if isLeased() and lease.token ~= token then
+local token, millis, overdue = ARGV[2], ARGV[3], ARGV[4] ~= ''
+
+-- A JVM's threads hand a key on faster than another JVM polls, so one that has waited long books
+-- the next turn. The booking lapses unless it goes on polling.
+local BOOKING_MILLIS = 250
+local booking = parseLease(redis.call('HGET', control, nextTurn))
+local bookedByAnother = booking and booking.ends > now() and booking.token ~= token
+if not (lease and lease.token == token) and (isLeased() or bookedByAnother) then
+  if overdue and not bookedByAnother then
+    saveLease(nextTurn, {state = 'X', ends = now() + BOOKING_MILLIS, token = token})
+  end
   return BUSY
+elseif booking and not bookedByAnother then
+  redis.call('HDEL', control, nextTurn)
 end
 
 local record = redis.call('GET', entry)

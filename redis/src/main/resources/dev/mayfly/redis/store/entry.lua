@@ -8,6 +8,9 @@ local lease = parseLease(fields[1])
 -- Until when some JVM wants events. The log, the deadline index and the shadows end then too.
 local listening = fields[2] and tonumber(fields[2]) > now() and fields[2]
 
+-- The field, in a lease's form, that says who may claim the entry next.
+local nextTurn = 'next ' .. name
+
 local function isLeased()
   return lease and lease.ends > now()
 end
