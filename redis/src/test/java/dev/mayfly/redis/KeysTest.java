@@ -10,6 +10,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -107,6 +108,7 @@ final class KeysTest {
         new Pair(roomy, new TreeMap<>(roomy).descendingMap()),
         new Pair(new Date(5), new java.sql.Date(5)),
         new Pair(Optional.of(List.of(1)), Optional.of(Arrays.asList(1))),
+        new Pair(URI.create("SHOP://Tea:080/a%2fb"), URI.create("shop://tea:80/a%2Fb")),
         new Pair(new Hooked(1), new Hooked(1)),
         new Pair(new SimpleKey(List.of("a"), null), new SimpleKey(Arrays.asList("a"), null)));
   }
@@ -218,5 +220,13 @@ final class KeysTest {
     assertThatThrownBy(() -> open("none").put(cycle, 1))
         .isInstanceOf(CacheException.class)
         .hasMessageContainingAll("'orders'", "cycle", "key-codec");
+  }
+
+  @Test
+  void urisThatDifferStayApart() {
+    var cache = open("none");
+
+    Stream.of("s://h/a", "s://h/A", "s://u@h/a", "s://h:1/a", "s://h/a?", "s://h/a#", "s:a", "s:b")
+        .forEach(text -> assertThat(cache.putIfAbsent(URI.create(text), 1)).isTrue());
   }
 }

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.cache.CacheException;
@@ -55,8 +56,9 @@ final class KeyNames {
           TemporalAmount.class,
           ZoneId.class,
           Locale.class,
-          Currency.class,
-          URI.class);
+          Currency.class);
+
+  private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
   private final String cacheName;
   private final Function<Object, ?> keyCodec;
@@ -140,6 +142,8 @@ final class KeyNames {
       return constant.getDeclaringClass().getName() + "." + constant.name();
     } else if (part instanceof Class<?> named) {
       return "class(" + named.getName() + ")";
+    } else if (part instanceof URI uri) {
+      return "uri" + describeUri(uri);
     } else if (part instanceof Float number) {
       return "f:" + Float.toHexString(number);
     } else if (part instanceof Date date && !type.getName().equals("java.sql.Timestamp")) {
@@ -152,6 +156,32 @@ final class KeyNames {
         .computeIfAbsent(type, KeyFields::of)
         .map(found -> describeFields(part, found.stream(), depth))
         .orElseGet(() -> "serialized(" + digest(serializer.toBytes(part)) + ")");
+  }
+
+  /** Follows {@link URI#equals}, which ignores the case of the scheme, the host and escapes. */
+  private static String describeUri(URI uri) {
+    String authority =
+        uri.getHost() == null
+            ? uri.getRawAuthority()
+            : lowerCase(uri.getHost()) + ":" + uri.getPort();
+    return Stream.of(
+            lowerCase(uri.getScheme()),
+            uri.isOpaque() ? uri.getRawSchemeSpecificPart() : null,
+            uri.getRawUserInfo(),
+            authority,
+            uri.getRawPath(),
+            uri.getRawQuery(),
+            uri.getRawFragment())
+        .map(piece -> piece == null ? "" : quote(withUpperCaseEscapes(piece)))
+        .collect(joining(",", "(", ")"));
+  }
+
+  private static @Nullable String lowerCase(@Nullable String text) {
+    return text == null ? null : text.toLowerCase(Locale.ROOT);
+  }
+
+  private static String withUpperCaseEscapes(String text) {
+    return ESCAPE.matcher(text).replaceAll(escape -> escape.group().toUpperCase(Locale.ROOT));
   }
 
   private String describeFields(Object part, Stream<Field> found, int depth) {
