@@ -140,12 +140,13 @@ final class UntrustedBytesTest {
     assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("128 levels");
   }
 
-  @Test
-  void fewBytesCannotAskForAHugeArray() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {60_000, Integer.MAX_VALUE - 8})
+  void fewBytesCannotAskForAHugeArray(int length) throws IOException {
     var cache = instances.cache(server.uri(), UNTYPED);
     cache.put("k", 1);
     byte[] stream = LayoutTest.serialize(new long[0]);
-    ByteBuffer.wrap(stream).putInt(stream.length - 4, Integer.MAX_VALUE - 8);
+    ByteBuffer.wrap(stream).putInt(stream.length - 4, length);
     plantSerialized(stream);
 
     assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("far larger than its bytes");

@@ -9,6 +9,7 @@ import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,28 @@ final class AllowedClasses implements ObjectInputFilter {
   static final int MAX_DEPTH = 128;
 
   /** Hash tables are the sparsest arrays that honest bytes describe. */
-  private static final int ELEMENTS_PER_BYTE = 8;
+  private static final int ARRAY_BYTES_PER_BYTE = 8;
 
-  private static final int SPARE_ELEMENTS = 1 << 16;
+  private static final int SPARE_BYTES = 256 << 10;
+  private static final int REFERENCE_BYTES = 4;
+  private static final Map<Class<?>, Integer> ELEMENT_BYTES =
+      Map.of(
+          boolean[].class,
+          1,
+          byte[].class,
+          1,
+          char[].class,
+          2,
+          short[].class,
+          2,
+          int[].class,
+          4,
+          float[].class,
+          4,
+          long[].class,
+          8,
+          double[].class,
+          8);
 
   private static final List<String> BUILT_IN =
       List.of(
@@ -44,9 +64,8 @@ final class AllowedClasses implements ObjectInputFilter {
           "org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer$*",
           "org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl$*");
 
-  /** The array elements that the stream which this thread is reading may still allocate. */
-  private static final ThreadLocal<long[]> ELEMENTS_LEFT =
-      ThreadLocal.withInitial(() -> new long[1]);
+  /** The bytes of arrays that the stream which this thread is reading may still allocate. */
+  private static final ThreadLocal<long[]> BYTES_LEFT = ThreadLocal.withInitial(() -> new long[1]);
 
   private final String cacheName;
   private final ObjectInputFilter patterns;
@@ -100,7 +119,7 @@ final class AllowedClasses implements ObjectInputFilter {
 
   /** Says that this thread is about to read a stream of this length. */
   void expect(int bytes) {
-    ELEMENTS_LEFT.get()[0] = (long) bytes * ELEMENTS_PER_BYTE + SPARE_ELEMENTS;
+    BYTES_LEFT.get()[0] = (long) bytes * ARRAY_BYTES_PER_BYTE + SPARE_BYTES;
   }
 
   @Override
@@ -110,9 +129,9 @@ final class AllowedClasses implements ObjectInputFilter {
           "Cache '%s' refuses an object that is nested more than %d levels deep. Keep long chains in a list."
               .formatted(cacheName, MAX_DEPTH));
     }
-    long[] elementsLeft = ELEMENTS_LEFT.get();
-    elementsLeft[0] -= Math.max(0, info.arrayLength());
-    if (elementsLeft[0] < 0) {
+    long[] bytesLeft = BYTES_LEFT.get();
+    bytesLeft[0] -= Math.max(0, info.arrayLength()) * elementBytes(info.serialClass());
+    if (bytesLeft[0] < 0) {
       throw new Refusal(
           "Cache '%s' refuses an object whose arrays are far larger than its bytes. Overwrite or remove the entry."
               .formatted(cacheName));
@@ -127,6 +146,10 @@ final class AllowedClasses implements ObjectInputFilter {
               .formatted(cacheName, type.getName(), type.getName(), type.getPackageName()));
     }
     return Status.ALLOWED;
+  }
+
+  private static int elementBytes(@Nullable Class<?> array) {
+    return array == null ? REFERENCE_BYTES : ELEMENT_BYTES.getOrDefault(array, REFERENCE_BYTES);
   }
 
   private boolean isAllowed(Class<?> type, Status byPattern) {
