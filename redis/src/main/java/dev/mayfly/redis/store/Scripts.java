@@ -52,7 +52,8 @@ final class Scripts {
     return switch (expiry.kind()) {
       case AFTER -> flag + "+" + expiry.millis();
       case AT -> flag + "@" + expiry.millis();
-      case KEEP, CONFIGURED -> flag + "=";
+      case KEEP -> flag + "=";
+      case CONFIGURED -> throw new AssertionError("The cache resolves it before any store");
     };
   }
 
