@@ -93,6 +93,13 @@ final class HeapStore<K, V> implements Store<K, V> {
       return null;
     }
     recordUse(node);
+    // The first round of read, for a plain hit.
+    long state = node.state();
+    Object value = node.value();
+    long deadline = State.deadline(state);
+    if (onAccess.keeps() && state == node.state() && deadline > clock.nowToJudge(deadline)) {
+      return value;
+    }
     return read(node, onAccess);
   }
 

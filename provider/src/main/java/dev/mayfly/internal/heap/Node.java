@@ -64,6 +64,11 @@ class Node<K> {
     }
   }
 
+  final boolean holds(K wanted) {
+    K own = key;
+    return own == wanted || (own != null && wanted.equals(own));
+  }
+
   final @Nullable Object value() {
     return value;
   }

@@ -64,9 +64,11 @@ final class Segment<K> {
     return (hash >>> shift) & (buckets.length - 1);
   }
 
-  @SuppressWarnings("unchecked") // The array holds only this table's nodes.
   @Nullable Node<K> head(int hash) {
-    return (Node<K>) BUCKET.getAcquire(buckets, index(hash));
+    // A fence rather than getAcquire, whose result would need a checked cast.
+    Node<K> head = buckets[index(hash)];
+    VarHandle.acquireFence();
+    return head;
   }
 
   /** Returns the last link of the hash's chain with a smaller hash, if there is one. */

@@ -65,10 +65,11 @@ final class Table<K> implements Iterable<Node<K>> {
     return (int) ((Integer.toUnsignedLong(hash) * slots) >>> Integer.SIZE);
   }
 
-  @SuppressWarnings("unchecked") // The array holds only this table's segments.
   Segment<K> segmentFor(int hash) {
     Segment<K>[] segments = directory;
-    return (Segment<K>) SLOT.getAcquire(segments, slot(hash, segments.length));
+    Segment<K> segment = segments[slot(hash, segments.length)];
+    VarHandle.acquireFence();
+    return segment;
   }
 
   /** Locks and returns the segment that covers {@code hash}. */
@@ -84,12 +85,17 @@ final class Table<K> implements Iterable<Node<K>> {
   }
 
   @Nullable Node<K> find(K key, int hash) {
+    // Most hits are first in their chain, and are faster outside the loops.
+    Node<K> first = segmentFor(hash).head(hash);
+    return first != null && first.hash == hash && first.holds(key) ? first : search(key, hash);
+  }
+
+  private @Nullable Node<K> search(K key, int hash) {
     while (true) {
       Segment<K> segment = segmentFor(hash);
       for (Node<K> node = segment.head(hash); node != null; node = node.next()) {
         if (node.hash == hash) {
-          K candidate = node.key;
-          if (candidate == key || (candidate != null && key.equals(candidate))) {
+          if (node.holds(key)) {
             return node;
           }
           Node<K> member = node instanceof Crowd<K> crowd ? crowd.find(key) : null;
