@@ -5,7 +5,6 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyStatistics;
-import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Expiry;
@@ -17,7 +16,6 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +27,12 @@ import javax.cache.configuration.Configuration;
 import javax.cache.integration.CacheLoaderException;
 import javax.cache.integration.CompletionListener;
 import javax.cache.processor.EntryProcessor;
-import javax.cache.processor.EntryProcessorException;
 import javax.cache.processor.EntryProcessorResult;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The cache that users hold. It checks each call and passes it to {@link Reads}, {@link Writes} or
- * an {@link Invocation}, where JCache's methods and Redis's commands share their rules.
+ * {@link Processors}, where JCache's methods and Redis's commands share their rules.
  */
 final class JCache<K, V> implements MayflyCache<K, V> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
@@ -51,6 +48,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private final Parts<K, V> parts;
   private final Reads<K, V> reads;
   private final Writes<K, V> writes;
+  private final Processors<K, V> processors;
 
   /** Set under this object's monitor. */
   private volatile boolean closed;
@@ -79,6 +77,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       parts = new Parts<>(name, arguments, store, claims, lifetimes, source, events, statistics);
       writes = new Writes<>(parts, configuration);
       reads = new Reads<>(parts, writes);
+      processors = new Processors<>(parts, reads, writes);
       configuration.getCacheEntryListenerConfigurations().forEach(this::registerCacheEntryListener);
       management.enableStatistics(configuration.isStatisticsEnabled());
       management.enableManagement(configuration.isManagementEnabled());
@@ -290,21 +289,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object... args) {
-    checked(key);
-    arguments.present(processor, "entry processor");
-    long start = parts.statistics().start();
-    try (Claim<K> claim = parts.claims().one(key)) {
-      parts.statistics().read(start, claim.value() != null);
-      Invocation<K, V> entry = new Invocation<>(parts, claim);
-      T result;
-      try {
-        result = processor.process(entry, args);
-      } catch (Exception e) {
-        throw processorFailure(e);
-      }
-      entry.commit(reads, writes, start);
-      return result;
-    }
+    return processors.invoke(checked(key), arguments.present(processor, "entry processor"), args);
   }
 
   @Override
@@ -312,47 +297,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       Set<? extends K> keys, EntryProcessor<K, V, T> processor, Object... args) {
     requireOpen();
     arguments.present(processor, "entry processor");
-    Map<K, EntryProcessorResult<T>> results = new HashMap<>();
-    for (K key : arguments.keys(keys)) {
-      try {
-        T result = invoke(key, processor, args);
-        if (result != null) {
-          results.put(key, () -> result);
-        }
-      } catch (Exception e) {
-        EntryProcessorException failure = processorFailure(e);
-        results.put(
-            key,
-            () -> {
-              throw failure;
-            });
-      }
-    }
-    return results;
-  }
-
-  /** Wraps once only, because Spring unwraps once. */
-  private EntryProcessorException processorFailure(Exception e) {
-    return e instanceof EntryProcessorException own
-        ? own
-        : new EntryProcessorException(
-            "Processing an entry of cache '%s' failed with %s."
-                .formatted(name, e.getClass().getName()),
-            e);
+    return processors.forEach(arguments.keys(keys), key -> invoke(key, processor, args));
   }
 
   @Override
   public long increment(K key, long delta, Lifetime ifCreated) {
-    checked(key);
-    arguments.present(ifCreated, "lifetime");
-    long start = parts.statistics().start();
-    try (Claim<K> claim = parts.claims().one(key)) {
-      Invocation<K, V> entry = new Invocation<>(parts, claim);
-      long sum = entry.increment(delta, ifCreated);
-      parts.statistics().read(start, claim.value() != null);
-      entry.commit(reads, writes, start);
-      return sum;
-    }
+    return processors.increment(checked(key), delta, arguments.present(ifCreated, "lifetime"));
   }
 
   // Deadlines

@@ -68,7 +68,7 @@ final class Reads<K, V> {
   }
 
   /** Asks the policy about a hit, and then reads again, since the answer took time. */
-  @Nullable Object accessAgain(K key, @Nullable Object hit) {
+  private @Nullable Object accessAgain(K key, @Nullable Object hit) {
     return hit == null ? null : store.get(key, parts.lifetimes().onAccess());
   }
 

@@ -2,12 +2,14 @@ package dev.mayfly.internal.heap;
 
 import static dev.mayfly.internal.heap.State.GONE;
 
+import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
@@ -24,29 +26,40 @@ final class Space<K> {
   private static final int SEARCH_LIMIT = 32;
 
   private final Table<K> table;
-  private final Deadlines<K> deadlines;
-  private final Clock clock;
+  final Deadlines<K> deadlines;
+  final Clock clock;
   private final Sampler sampler;
-  private final Observer<K> observer;
+  final Observer<K> observer;
   private final @Nullable EvictionPolicy<K> policy;
   private final @Nullable Quota quota;
   private final LongAdder size = new LongAdder();
 
   Space(
+      String cacheName,
+      MayflyConfiguration<K, ?> configuration,
       Table<K> table,
-      Deadlines<K> deadlines,
       Clock clock,
       Sampler sampler,
-      Observer<K> observer,
-      @Nullable EvictionPolicy<K> policy,
-      @Nullable Quota quota) {
+      Observer<K> observer) {
     this.table = table;
-    this.deadlines = deadlines;
     this.clock = clock;
     this.sampler = sampler;
     this.observer = observer;
-    this.policy = policy;
-    this.quota = quota;
+    deadlines = new Deadlines<>(table, sampler);
+
+    boolean weighted = configuration.getMaxWeight().isPresent();
+    OptionalLong bound = weighted ? configuration.getMaxWeight() : configuration.getMaxEntries();
+    boolean evicts = configuration.isEvictionEnabled();
+    policy = bound.isPresent() && evicts ? new EvictionPolicy<>(bound.getAsLong(), weighted) : null;
+    quota =
+        bound.isPresent() && !evicts
+            ? new Quota(cacheName, weighted ? "max-weight" : "max-entries", bound.getAsLong())
+            : null;
+  }
+
+  /** Returns where hits are recorded, or null if nothing is ever evicted for a bound. */
+  @Nullable Usage usage() {
+    return policy == null ? null : policy.usage;
   }
 
   long size() {

@@ -1,0 +1,83 @@
+package dev.mayfly.internal.cache;
+
+import dev.mayfly.Lifetime;
+import dev.mayfly.internal.store.Claim;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import javax.cache.processor.EntryProcessor;
+import javax.cache.processor.EntryProcessorException;
+import javax.cache.processor.EntryProcessorResult;
+import org.jspecify.annotations.Nullable;
+
+/** Runs entry processors: each on an {@link Invocation}, under its key's claim. */
+final class Processors<K, V> {
+  private final Parts<K, V> parts;
+  private final Reads<K, V> reads;
+  private final Writes<K, V> writes;
+
+  Processors(Parts<K, V> parts, Reads<K, V> reads, Writes<K, V> writes) {
+    this.parts = parts;
+    this.reads = reads;
+    this.writes = writes;
+  }
+
+  <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object[] args) {
+    long start = parts.statistics().start();
+    try (Claim<K> claim = parts.claims().one(key)) {
+      parts.statistics().read(start, claim.value() != null);
+      Invocation<K, V> entry = new Invocation<>(parts, claim);
+      T result;
+      try {
+        result = processor.process(entry, args);
+      } catch (Exception e) {
+        throw processorFailure(e);
+      }
+      entry.commit(reads, writes, start);
+      return result;
+    }
+  }
+
+  /** Collects each key's result or failure, so that one key's failure stops no other. */
+  <T> Map<K, EntryProcessorResult<T>> forEach(List<K> keys, Function<K, @Nullable T> invocation) {
+    Map<K, EntryProcessorResult<T>> results = new HashMap<>(keys.size() + keys.size() / 3 + 1);
+    for (K key : keys) {
+      try {
+        T result = invocation.apply(key);
+        if (result != null) {
+          results.put(key, () -> result);
+        }
+      } catch (Exception e) {
+        EntryProcessorException failure = processorFailure(e);
+        results.put(
+            key,
+            () -> {
+              throw failure;
+            });
+      }
+    }
+    return results;
+  }
+
+  /** Wraps once only, because Spring unwraps once. */
+  private EntryProcessorException processorFailure(Exception e) {
+    return e instanceof EntryProcessorException own
+        ? own
+        : new EntryProcessorException(
+            "Processing an entry of cache '%s' failed with %s."
+                .formatted(parts.name(), e.getClass().getName()),
+            e);
+  }
+
+  long increment(K key, long delta, Lifetime ifCreated) {
+    long start = parts.statistics().start();
+    try (Claim<K> claim = parts.claims().one(key)) {
+      Invocation<K, V> entry = new Invocation<>(parts, claim);
+      long sum = entry.increment(delta, ifCreated);
+      parts.statistics().read(start, claim.value() != null);
+      entry.commit(reads, writes, start);
+      return sum;
+    }
+  }
+}
