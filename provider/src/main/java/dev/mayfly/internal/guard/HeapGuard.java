@@ -27,16 +27,18 @@ public final class HeapGuard {
   /** There is one heap, so all managers share one guard. It holds nothing once they have closed. */
   public static final HeapGuard SHARED = new HeapGuard(new JvmHeap());
 
-  // In percent of the heap.
-  private static final int DIRE = 92;
-  private static final int GRAVE = 86;
-  private static final int SUSPECT = 80;
-  private static final int FULL = 75;
-  private static final int TARGET = 58;
-  private static final int QUIET = 25;
-  private static final int MOST_GROWTH = 18;
+  // Levels of use, in percent of the heap.
+  private static final int DIRE = 92; // After a collection: measure, however recently it did.
+  private static final int GRAVE = 86; // After a collection: measure, even if no cache grew.
+  private static final int SUSPECT = 80; // Measure if the caches' growth could explain it.
+  private static final int FULL = 75; // Measured: shed.
+  private static final int TARGET = 58; // Shed down to here.
+  private static final int QUIET = 25; // Below it, entries are not even sampled.
+
+  // Sizes of the caches, likewise.
+  private static final int MOST_GROWTH = 18; // Between two measurements.
   private static final int LEAST_GROWTH = 2;
-  private static final int SMALL = 3;
+  private static final int SMALL = 3; // Not worth a collection.
 
   private static final double PROBE_SHARE = 1 / 16.0;
   private static final int SAMPLE = 256;

@@ -15,12 +15,11 @@ public final class Instance {
   private Instance() {}
 
   /** Serves eight requests of one client. The argument is this instance's name. */
-  @SuppressWarnings("unchecked")
   public static void main(String[] args) throws InterruptedException {
     try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
       var configuration = MayflyConfiguration.of(String.class, Long.class);
       MayflyCache<String, Long> requests =
-          manager.createCache("requests", configuration).unwrap(MayflyCache.class);
+          MayflyCache.of(manager.createCache("requests", configuration));
 
       for (int i = 0; i < 8; i++) {
         long count = requests.increment("ada", 1, WINDOW);
