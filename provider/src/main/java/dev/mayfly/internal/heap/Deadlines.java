@@ -81,7 +81,7 @@ final class Deadlines<K> {
           try {
             segment.collectDead(now, dead);
           } finally {
-            segment.lock.unlock();
+            segment.unlock();
           }
         }
         earliestInLap = Math.min(earliestInLap, segment.earliest);

@@ -20,16 +20,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class Segment<K> {
   private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Node[].class);
+  private static final VarHandle CONTROL = MethodHandles.arrayElementVarHandle(int[].class);
   private static final int REGION_BITS = 4;
 
-  final SpinLock lock = new SpinLock();
   final int depth;
   private final int shift;
   private final @Nullable Node<K>[] buckets;
   private final long[] bounds;
 
-  /** Links in all chains. */
-  int count;
+  /**
+   * The lock and the number of links, in the middle of an array that pads them. As fields, they
+   * would take this object's cache line from every reader on each insertion and removal.
+   */
+  private final int[] control;
 
   /** The least of the bounds. */
   volatile long earliest = Expiry.NO_DEADLINE;
@@ -44,6 +47,30 @@ final class Segment<K> {
     buckets = (Node<K>[]) new Node<?>[bucketCount];
     bounds = new long[Math.max(1, bucketCount >> REGION_BITS)];
     Arrays.fill(bounds, Expiry.NO_DEADLINE);
+    control = new int[bucketCount < 256 ? 2 : 28];
+  }
+
+  void lock() {
+    int word = control.length / 2;
+    for (int round = 0;
+        (int) CONTROL.getVolatile(control, word) != 0
+            || !CONTROL.compareAndSet(control, word, 0, 1);
+        round++) {
+      SpinLock.pause(round);
+    }
+  }
+
+  void unlock() {
+    CONTROL.setRelease(control, control.length / 2, 0);
+  }
+
+  /** Returns the number of links in all chains. */
+  int count() {
+    return control[control.length / 2 - 1];
+  }
+
+  private void addToCount(int links) {
+    control[control.length / 2 - 1] += links;
   }
 
   int bucketCount() {
@@ -88,7 +115,7 @@ final class Segment<K> {
   void insertAfter(@Nullable Node<K> previous, Node<K> node) {
     node.setNext(after(previous, node.hash));
     point(previous, node.hash, node);
-    count++;
+    addToCount(1);
   }
 
   /** Unlinks a node, or returns false if it is not a link of its chain. */
@@ -97,7 +124,7 @@ final class Segment<K> {
     for (Node<K> link = head(node.hash); link != null; link = link.next()) {
       if (link == node) {
         point(previous, node.hash, node.next());
-        count--;
+        addToCount(-1);
         return true;
       }
       previous = link;
@@ -116,7 +143,7 @@ final class Segment<K> {
       Node<K> kept = null;
       for (Node<K> link = head; link != null; link = link.next()) {
         if (!(link instanceof Crowd) && taker.test(link)) {
-          count--;
+          addToCount(-1);
         } else {
           point(kept, link.hash, link);
           kept = link;
@@ -141,13 +168,13 @@ final class Segment<K> {
     if (buckets[index] == null) {
       buckets[index] = link;
     }
-    count++;
+    addToCount(1);
     lowerBound(link.hash, link.earliestDeadline());
   }
 
   /** Returns every link, in hash order. */
   List<Node<K>> links() {
-    List<Node<K>> links = new ArrayList<>(count);
+    List<Node<K>> links = new ArrayList<>(count());
     for (Node<K> head : buckets) {
       for (Node<K> link = head; link != null; link = link.next()) {
         links.add(link);

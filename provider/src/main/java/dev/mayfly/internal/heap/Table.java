@@ -76,11 +76,11 @@ final class Table<K> implements Iterable<Node<K>> {
   Segment<K> lock(int hash) {
     while (true) {
       Segment<K> segment = segmentFor(hash);
-      segment.lock.lock();
+      segment.lock();
       if (!segment.retired) {
         return segment;
       }
-      segment.lock.unlock();
+      segment.unlock();
     }
   }
 
@@ -145,7 +145,7 @@ final class Table<K> implements Iterable<Node<K>> {
           return true;
         }
       } finally {
-        segment.lock.unlock();
+        segment.unlock();
       }
       if (crowd != null) {
         return join(crowd, node);
@@ -192,7 +192,7 @@ final class Table<K> implements Iterable<Node<K>> {
       }
       shrinkIfSparse(segment, hash);
     } finally {
-      segment.lock.unlock();
+      segment.unlock();
     }
   }
 
@@ -207,13 +207,13 @@ final class Table<K> implements Iterable<Node<K>> {
       shrinkIfSparse(segment, cursor);
       return segment.span();
     } finally {
-      segment.lock.unlock();
+      segment.unlock();
     }
   }
 
   private void shrinkIfSparse(Segment<K> segment, int hash) {
-    if (segment.count < segment.bucketCount() / 16) {
-      int buckets = Math.max(MIN_BUCKETS, 4 * Integer.highestOneBit(segment.count));
+    if (segment.count() < segment.bucketCount() / 16) {
+      int buckets = Math.max(MIN_BUCKETS, 4 * Integer.highestOneBit(segment.count()));
       replace(segment, hash, segment.depth, buckets);
     }
   }
@@ -223,13 +223,13 @@ final class Table<K> implements Iterable<Node<K>> {
     try {
       segment.lowerBound(hash, deadline);
     } finally {
-      segment.lock.unlock();
+      segment.unlock();
     }
   }
 
   private static boolean needsMoreBuckets(Segment<?> segment) {
     int buckets = segment.bucketCount();
-    return segment.count > buckets - (buckets >> 2) && buckets < segment.span();
+    return segment.count() > buckets - (buckets >> 2) && buckets < segment.span();
   }
 
   private void grow(Segment<K> segment, int hash) {
@@ -254,14 +254,16 @@ final class Table<K> implements Iterable<Node<K>> {
       ((link.hash & highBit) == 0 ? low : high).adopt(link);
     }
     relink(links, low, /* join= */ true);
-    low.lock.lock();
-    high.lock.set(true);
+    low.lock();
+    if (high != low) {
+      high.lock();
+    }
     publish(old, hash, low, high);
     old.retired = true;
     relink(links, low, /* join= */ false);
-    low.lock.unlock();
+    low.unlock();
     if (high != low) {
-      high.lock.unlock();
+      high.unlock();
     }
   }
 
@@ -345,7 +347,7 @@ final class Table<K> implements Iterable<Node<K>> {
       segment.forEachEntry(nodes::add);
       return segment.span();
     } finally {
-      segment.lock.unlock();
+      segment.unlock();
     }
   }
 }
