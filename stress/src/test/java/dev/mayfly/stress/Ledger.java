@@ -6,7 +6,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
@@ -27,7 +27,9 @@ final class Ledger
         CacheEntryUpdatedListener<Long, Long>,
         CacheEntryRemovedListener<Long, Long>,
         CacheEntryExpiredListener<Long, Long> {
-  private final Map<Long, Long> entries = new ConcurrentHashMap<>();
+  /** Unlike a hash map, it shrinks after a burst, so the heap's growth is the cache's alone. */
+  private final Map<Long, Long> entries = new ConcurrentSkipListMap<>();
+
   private final Map<EventType, LongAdder> counts = new EnumMap<>(EventType.class);
   private final AtomicReference<String> firstFault = new AtomicReference<>();
 

@@ -32,6 +32,7 @@ final class Sampler {
 
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
   private static final int CORE_SHARE = 4;
+  private static final long BACKLOG_NAP_NANOS = MILLISECONDS.toNanos(1);
   private static final long BURST_NANOS = MILLISECONDS.toNanos(25);
 
   private final Clock clock;
@@ -139,14 +140,32 @@ final class Sampler {
     Collections.shuffle(due, ThreadLocalRandom.current());
     Queue<Space<?>.Sweep> turns = new ArrayDeque<>();
     due.forEach(space -> turns.add(space.sweep(now)));
+    List<Space<?>.Sweep> blocked = new ArrayList<>();
+    boolean leftBlocked = false;
+    long nappedNanos = 0;
     while (!turns.isEmpty() && !closed && System.nanoTime() - startNanos < creditNanos) {
       Space<?>.Sweep sweep = turns.remove();
       if (sweep.step()) {
         turns.add(sweep);
+      } else if (sweep.wasBlocked()) {
+        blocked.add(sweep);
+      }
+      if (turns.isEmpty() && !blocked.isEmpty()) {
+        // Without a wait for the listeners, a pass could reclaim no more than one backlog.
+        nappedNanos += nap();
+        blocked.stream().filter(waiting -> waiting.hasRoom()).forEach(turns::add);
+        leftBlocked |= turns.size() < blocked.size();
+        blocked.clear();
       }
     }
-    behind = !turns.isEmpty();
-    creditNanos -= System.nanoTime() - startNanos;
+    behind = leftBlocked || !turns.isEmpty() || !blocked.isEmpty();
+    creditNanos -= System.nanoTime() - startNanos - nappedNanos;
+  }
+
+  private long nap() {
+    long startNanos = System.nanoTime();
+    sleep(BACKLOG_NAP_NANOS);
+    return System.nanoTime() - startNanos;
   }
 
   private void rest(long startNanos) {

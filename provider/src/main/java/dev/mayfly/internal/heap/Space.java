@@ -270,6 +270,7 @@ final class Space<K> {
     private final long now;
     private final List<Node<K>> dead = new ArrayList<>();
     private int lapsEnded;
+    private boolean blocked;
 
     private Sweep(long now) {
       this.now = now;
@@ -277,7 +278,9 @@ final class Space<K> {
 
     /** Reclaims one segment's dead entries, and returns whether there may be more. */
     boolean step() {
-      if (deadlines.earliest() > now || !observer.hasRoom()) {
+      boolean due = deadlines.earliest() <= now;
+      blocked = due && !observer.hasRoom();
+      if (!due || blocked) {
         return false;
       }
       if (!deadlines.collectNext(now, dead)) {
@@ -299,12 +302,25 @@ final class Space<K> {
       return true;
     }
 
+    /** Whether the last step stopped only because the listeners' backlog was full. */
+    boolean wasBlocked() {
+      return blocked;
+    }
+
+    boolean hasRoom() {
+      return observer.hasRoom();
+    }
+
     private void reclaim(Node<K> node) {
       long state = node.state();
       if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
         dropExpired(node, /* sampled= */ true).handOff();
         forget(node);
       } else if (!State.is(state, GONE)) {
+        if (!observer.hasRoom()) {
+          // It is left for lack of room, so the next lap is worth making.
+          lapsEnded = 0;
+        }
         deadlines.watch(node, State.deadline(node.state()));
       }
     }
