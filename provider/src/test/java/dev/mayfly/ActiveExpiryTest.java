@@ -43,7 +43,7 @@ final class ActiveExpiryTest {
 
   private MayflyCache<Object, Object> create(
       String name, MayflyConfiguration<Object, Object> configuration) {
-    return TestCaches.unwrap(manager.createCache(name, configuration));
+    return MayflyCache.of(manager.createCache(name, configuration));
   }
 
   /** Adds short-lived entries, and returns the events that their expiry must bring. */
@@ -56,7 +56,7 @@ final class ActiveExpiryTest {
   @CsvSource({"10, true", "10, false", "1000, true", "1000, false"})
   void eachUnreadEntryIsReportedOnceWithItsOldValue(String hz, boolean synchronous) {
     var cache =
-        TestCaches.unwrap(caches.manager(Map.of("mayfly.hz", hz)).createCache("orders", PLAIN));
+        MayflyCache.of(caches.manager(Map.of("mayfly.hz", hz)).createCache("orders", PLAIN));
     List<String> expected = addBrief(cache, 1000);
     cache.registerCacheEntryListener(
         synchronous ? listener.synchronous() : listener.asynchronous());

@@ -33,7 +33,7 @@ final class CachedClockTest {
     var properties = new Properties();
     properties.put("mayfly.time-source", counting);
     properties.put("mayfly.clock", kind);
-    return TestCaches.unwrap(
+    return MayflyCache.of(
         caches
             .provider
             .getCacheManager(null, null, properties)

@@ -99,7 +99,7 @@ final class CollidingKeysTest {
 
   @Test
   void samplerReclaimsThemWithoutComparingAny() {
-    var cache = TestCaches.unwrap(caches.manager(Map.of()).createCache("orders", PLAIN));
+    var cache = MayflyCache.of(caches.manager(Map.of()).createCache("orders", PLAIN));
     for (Key key : keys(10_000)) {
       cache.set(key, 1L, key.id % 100 == 0 ? Lifetime.FOREVER : Lifetime.of(BRIEF));
     }

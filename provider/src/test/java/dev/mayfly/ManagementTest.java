@@ -38,7 +38,7 @@ final class ManagementTest {
 
   private MayflyCache<String, Long> create(
       String name, MayflyConfiguration<String, Long> configuration) {
-    return TestCaches.unwrap(manager.createCache(name, configuration));
+    return MayflyCache.of(manager.createCache(name, configuration));
   }
 
   private ObjectName name(String type, String rest) throws JMException {

@@ -49,8 +49,8 @@ final class ThreadsAndClassLoadersTest {
   @Test
   void oneSamplerForAllCachesStartsWithTheFirstDeadline() {
     CacheManager manager = manager(10);
-    var first = TestCaches.unwrap(manager.createCache("first", PLAIN));
-    var second = TestCaches.unwrap(manager.createCache("second", PLAIN));
+    var first = MayflyCache.of(manager.createCache("first", PLAIN));
+    var second = MayflyCache.of(manager.createCache("second", PLAIN));
     first.put("k", 1L);
     second.set("k", 1L, Lifetime.FOREVER);
     assertThat(threads()).isEmpty();
@@ -69,7 +69,7 @@ final class ThreadsAndClassLoadersTest {
     manager.destroyCache("first");
     threads().forEach(Thread::interrupt);
 
-    var second = TestCaches.unwrap(manager.createCache("second", brief));
+    var second = MayflyCache.of(manager.createCache("second", brief));
     second.put("k", 1L);
 
     eventually("the entry is reclaimed", () -> second.size() == 0);

@@ -261,7 +261,7 @@ final class EveryOperationTest {
     List<String> expected = new ArrayList<>();
     for (Line line : lines(each -> each.outcome().value() != null).toList()) {
       var configuration = source.behind(PLAIN).withExpireAfterAccess(HOUR);
-      var cache = TestCaches.unwrap(manager.createCache(line.toString(), configuration));
+      var cache = MayflyCache.of(manager.createCache(line.toString(), configuration));
       if (line.live()) {
         // Later than any that the operation gives, so that the sampler has to hear of the change.
         cache.set(KEY, 1L, Lifetime.of(Duration.ofDays(2)));

@@ -11,7 +11,6 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyEntry;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingSource;
-import dev.mayfly.testing.TestCaches;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +63,7 @@ public abstract class StoreContract {
   }
 
   final <K, V> MayflyCache<K, V> create(MayflyConfiguration<K, V> configuration) {
-    return TestCaches.unwrap(manager().createCache("contract-" + UUID.randomUUID(), configuration));
+    return MayflyCache.of(manager().createCache("contract-" + UUID.randomUUID(), configuration));
   }
 
   @TestFactory

@@ -6,7 +6,6 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
-import javax.cache.Cache;
 import javax.cache.CacheManager;
 import javax.cache.configuration.Configuration;
 import javax.cache.spi.CachingProvider;
@@ -35,12 +34,7 @@ public final class TestCaches implements AfterEachCallback {
 
   /** Creates a cache named "orders" in a {@link #lazyManager} of its own. */
   public <K, V> MayflyCache<K, V> create(Configuration<K, V> configuration) {
-    return unwrap(lazyManager().createCache("orders", configuration));
-  }
-
-  @SuppressWarnings("unchecked") // unwrap cannot carry type arguments.
-  public static <K, V> MayflyCache<K, V> unwrap(Cache<K, V> cache) {
-    return cache.unwrap(MayflyCache.class);
+    return MayflyCache.of(lazyManager().createCache("orders", configuration));
   }
 
   @Override

@@ -46,7 +46,7 @@ final class Instances implements AfterEachCallback {
   /** Creates the cache "orders" in a new manager. */
   <K, V> MayflyCache<K, V> cache(
       String uri, Configuration<K, V> configuration, String... settings) {
-    return TestCaches.unwrap(manager(uri, settings).createCache("orders", configuration));
+    return MayflyCache.of(manager(uri, settings).createCache("orders", configuration));
   }
 
   /** Returns the entries from "0" = 0 upwards. */

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.testing.RecordingListener;
-import dev.mayfly.testing.TestCaches;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -40,7 +39,7 @@ final class LayoutTest {
     CacheManager manager =
         instances.manager(
             server.uri(), "redis.namespace=" + namespace, "redis.allowed-classes=dev.mayfly.**");
-    return TestCaches.unwrap(manager.createCache(name, UNTYPED));
+    return MayflyCache.of(manager.createCache(name, UNTYPED));
   }
 
   private static Map<String, String> strings() {

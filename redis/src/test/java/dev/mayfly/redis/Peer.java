@@ -7,7 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.testing.RedisServer;
-import dev.mayfly.testing.TestCaches;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -86,7 +85,7 @@ final class Peer implements AutoCloseable {
       try (CacheManager manager =
           Caching.getCachingProvider().getCacheManager(null, null, properties)) {
         System.out.println(
-            obey(words[0], TestCaches.unwrap(manager.createCache("orders", UNTYPED)), in));
+            obey(words[0], MayflyCache.of(manager.createCache("orders", UNTYPED)), in));
       } catch (CacheException e) {
         System.out.println(e.getMessage());
       }

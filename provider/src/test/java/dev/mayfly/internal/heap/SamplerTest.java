@@ -7,13 +7,10 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
 import dev.mayfly.internal.store.Daemons;
 import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
-import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.testing.FakeClock;
 import java.time.Duration;
-import javax.cache.event.EventType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,36 +52,10 @@ class SamplerTest {
   }
 
   /** A backlog that happens to be full whenever the sampler looks. */
-  private final class FullForTheSampler implements Observer<Object> {
+  private final class FullForTheSampler extends IdleObserver<Object> {
     @Override
     public boolean hasRoom() {
       return Thread.currentThread() == writer;
     }
-
-    @Override
-    public boolean wants(EventType type) {
-      return true;
-    }
-
-    @Override
-    public boolean wantsOldValues() {
-      return false;
-    }
-
-    @Override
-    public boolean mayWait() {
-      return true;
-    }
-
-    @Override
-    public Notice changed(EventType type, Object key, int hash, Object oldValue, Object value) {
-      return Notice.NONE;
-    }
-
-    @Override
-    public void countExpiration(boolean sampled) {}
-
-    @Override
-    public void countEviction() {}
   }
 }

@@ -7,7 +7,6 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.Settings;
 import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Notice;
-import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.testing.FakeClock;
 import java.net.URI;
@@ -49,7 +48,7 @@ class SweepTest {
     while (sweep.step()) {}
   }
 
-  private static final class FailsOnce implements Observer<Integer> {
+  private static final class FailsOnce extends IdleObserver<Integer> {
     private boolean failed;
 
     @Override
@@ -60,31 +59,5 @@ class SweepTest {
       }
       return Notice.NONE;
     }
-
-    @Override
-    public boolean wants(EventType type) {
-      return true;
-    }
-
-    @Override
-    public boolean wantsOldValues() {
-      return false;
-    }
-
-    @Override
-    public boolean mayWait() {
-      return false;
-    }
-
-    @Override
-    public boolean hasRoom() {
-      return true;
-    }
-
-    @Override
-    public void countExpiration(boolean sampled) {}
-
-    @Override
-    public void countEviction() {}
   }
 }
