@@ -3,6 +3,7 @@ package dev.mayfly.internal.guard;
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import javax.management.ListenerNotFoundException;
 import javax.management.NotificationEmitter;
@@ -33,16 +34,21 @@ final class JvmHeap implements Heap {
    */
   @Override
   public long measureLive() {
-    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-    long[] ids = threads.getAllThreadIds();
-    long[] before = threads.getThreadAllocatedBytes(ids);
+    long before = allocated();
     runtime.gc();
-    long live = used();
-    long[] after = threads.getThreadAllocatedBytes(ids);
-    for (int i = 0; i < ids.length; i++) {
-      live -= Math.max(0, after[i] - before[i]);
+    long used = used();
+    return Math.max(0, used - Math.max(0, allocated() - before));
+  }
+
+  /** Returns the bytes allocated so far, by threads that have ended too. */
+  private static long allocated() {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    try {
+      // By name, since it came with Java 17.0.11 and a build for 17 does not see it.
+      return (long) ThreadMXBean.class.getMethod("getTotalThreadAllocatedBytes").invoke(threads);
+    } catch (ReflectiveOperationException e) {
+      return Arrays.stream(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
     }
-    return Math.max(0, live);
   }
 
   @Override

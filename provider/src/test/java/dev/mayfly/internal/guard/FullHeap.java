@@ -46,9 +46,10 @@ final class FullHeap {
       }
       default -> throw new IllegalArgumentException(args[0]);
     }
-    System.out.printf(
-        "small=%d kept=%b evicted=%b%n",
-        small.size(), large.size() > 0, large.statistics().evictions() > 0);
+    // One write, so that the guard's warning cannot land in the middle of it.
+    System.out.println(
+        "small=%d kept=%b evicted=%b"
+            .formatted(small.size(), large.size() > 0, large.statistics().evictions() > 0));
   }
 
   @SuppressWarnings("unchecked")
@@ -63,19 +64,23 @@ final class FullHeap {
   }
 
   private static void flood(MayflyCache<Long, Object> cache, long puts, LongFunction<?> values) {
-    inTwoThreads(
+    inThreads(
         () -> LongStream.range(0, puts / 2).forEach(key -> cache.put(key, values.apply(key))),
         () -> LongStream.range(puts / 2, puts).forEach(key -> cache.put(key, values.apply(key))));
   }
 
-  /** Keeps half the heap in the cache, and makes garbage both young and old. */
+  /** Keeps half the heap in the cache, and makes old garbage, and young on short-lived threads. */
   private static void churnBeside(MayflyCache<Long, Object> cache) {
     long entries = HEAP / 2 / 1100;
-    inTwoThreads(
+    inThreads(
         () ->
             LongStream.range(0, 2 * TIMES * entries)
                 .forEach(i -> cache.put(i % entries, new byte[1000])),
-        () -> LongStream.range(0, 2 * TIMES * HEAP / 1000).forEach(i -> sink = new byte[1000]));
+        () -> LongStream.range(0, 6 * TIMES).forEach(i -> inThreads(FullHeap::makeGarbage)));
+  }
+
+  private static void makeGarbage() {
+    LongStream.range(0, HEAP / 3 / 1000).forEach(i -> sink = new byte[1000]);
   }
 
   private static void growOwnData(MayflyCache<Long, Object> cache, double share) {
@@ -88,7 +93,7 @@ final class FullHeap {
     sink = own;
   }
 
-  private static void inTwoThreads(Runnable... tasks) {
+  private static void inThreads(Runnable... tasks) {
     Arrays.stream(tasks)
         .map(task -> CompletableFuture.runAsync(task, run -> new Thread(run).start()))
         .toList()
