@@ -1,6 +1,7 @@
 package dev.mayfly.internal.copy;
 
 import dev.mayfly.internal.store.Codec;
+import org.jspecify.annotations.Nullable;
 
 /** The codec of a cache that stores by value. */
 public final class Copier<K, V> implements Codec<K, V> {
@@ -20,18 +21,23 @@ public final class Copier<K, V> implements Codec<K, V> {
    * fails its put and not every later get. RandomGraphTest holds all this to the JDK's results.
    */
 
-  private final Shapes shapes;
-  private final Serializer serializer;
+  private final String cacheName;
+  private final ClassLoader managerLoader;
+
+  // Made on first use, which keeps an idle cache small. A race between creators loses only answers
+  // that can be found again, and each class is safely published by its final fields.
+  private @Nullable Shapes shapes;
+  private @Nullable Serializer serializer;
 
   /** Classes in a copy are those of {@code managerLoader}, wherever it has one of that name. */
   public Copier(String cacheName, ClassLoader managerLoader) {
-    shapes = new Shapes(managerLoader);
-    serializer = new Serializer(cacheName, managerLoader, null);
+    this.cacheName = cacheName;
+    this.managerLoader = managerLoader;
   }
 
   @Override
   public Object encode(V value) {
-    if (shapes.of(value) == Shape.Whole.SHARED) {
+    if (shapes().of(value) == Shape.Whole.SHARED) {
       return value;
     }
     return value instanceof byte[] bytes ? bytes.clone() : capture(value).stored();
@@ -45,7 +51,7 @@ public final class Copier<K, V> implements Codec<K, V> {
     } else if (stored instanceof byte[] bytes) {
       return (V) bytes.clone();
     } else if (stored instanceof Serialized serialized) {
-      return (V) serializer.fromBytes(serialized.bytes);
+      return (V) serializer().fromBytes(serialized.bytes);
     }
     return (V) stored;
   }
@@ -53,20 +59,20 @@ public final class Copier<K, V> implements Codec<K, V> {
   @Override
   @SuppressWarnings("unchecked") // A copy has the type of its original.
   public K copyKey(K key) {
-    return shapes.of(key) == Shape.Whole.SHARED ? key : (K) capture(key).firstCopy();
+    return shapes().of(key) == Shape.Whole.SHARED ? key : (K) capture(key).firstCopy();
   }
 
   private Capture capture(Object value) {
     try {
-      Object stored = new Recorder(shapes).record(value);
+      Object stored = new Recorder(shapes()).record(value);
       if (stored != null) {
         return new Capture(stored, stored instanceof Object[] tape ? Tape.play(tape) : stored);
       }
     } catch (Throwable e) {
       Failures.rethrowIfFatal(e); // Anything else is for real serialization to judge.
     }
-    byte[] bytes = serializer.toBytes(value);
-    return new Capture(new Serialized(bytes), serializer.readBack(bytes, value));
+    byte[] bytes = serializer().toBytes(value);
+    return new Capture(new Serialized(bytes), serializer().readBack(bytes, value));
   }
 
   private Object play(Object[] tape) {
@@ -74,8 +80,24 @@ public final class Copier<K, V> implements Codec<K, V> {
       return Tape.play(tape);
     } catch (Throwable e) {
       Failures.rethrowIfFatal(e);
-      throw serializer.failures.cannotRead(e);
+      throw new Failures(cacheName).cannotRead(e);
     }
+  }
+
+  private Shapes shapes() {
+    Shapes known = shapes;
+    if (known == null) {
+      shapes = known = new Shapes(managerLoader);
+    }
+    return known;
+  }
+
+  private Serializer serializer() {
+    Serializer known = serializer;
+    if (known == null) {
+      serializer = known = new Serializer(cacheName, managerLoader, null);
+    }
+    return known;
   }
 
   private record Capture(Object stored, Object firstCopy) {}

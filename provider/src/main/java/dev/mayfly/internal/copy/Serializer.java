@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Serializer {
   private final ClassLoader loader;
   private final @Nullable ObjectInputFilter filter;
-  final Failures failures;
+  private final Failures failures;
   private final StandIn.Exchange standIns = new StandIn.Exchange();
 
   /**

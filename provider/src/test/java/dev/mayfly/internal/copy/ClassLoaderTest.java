@@ -1,5 +1,6 @@
 package dev.mayfly.internal.copy;
 
+import static dev.mayfly.testing.Eventually.afterCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -76,6 +77,7 @@ class ClassLoaderTest {
   void closedCacheLeavesNoOtherLoadersClassWithItsNeighbours() throws Exception {
     ClassLoader common = ClassLoader.getPlatformClassLoader();
     var neighbour = new Copier<>("open", common);
+    neighbour.encode(new ArrayList<>()); // It joins the pool on first use.
 
     assertCollected(storeFromAPlugin(common));
     assertThat(neighbour.encode("still in use")).isEqualTo("still in use");
@@ -120,10 +122,8 @@ class ClassLoaderTest {
   }
 
   private static void assertCollected(Reference<?> loader) {
-    for (int attempt = 0; attempt < 10 && !loader.refersTo(null); attempt++) {
-      System.gc();
-    }
-    assertThat(loader.refersTo(null)).as("the loader was collected").isTrue();
+    // The JIT holds a loader for as long as it is compiling one of its methods.
+    afterCollection("the loader was collected", () -> loader.refersTo(null));
   }
 
   private static URLClassLoader loaderOf(Class<?>... members) {
