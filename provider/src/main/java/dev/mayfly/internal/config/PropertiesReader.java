@@ -24,6 +24,7 @@ import javax.cache.CacheException;
 final class PropertiesReader {
   static final String TIME_SOURCE = "mayfly.time-source";
 
+  private static final String PREFIX = Assignment.ROOT + ".";
   private static final Pattern SEGMENT = Pattern.compile("\\G(?:\"([^\"]*)\"|([^.]*))(\\.|\\z)");
 
   private PropertiesReader() {}
@@ -53,13 +54,23 @@ final class PropertiesReader {
   /** Returns the properties under {@code mayfly.}, their defaults included. */
   static List<Assignment> read(Properties properties, String origin) {
     Map<String, Object> byKey = new TreeMap<>();
-    properties.stringPropertyNames().forEach(key -> byKey.put(key, properties.getProperty(key)));
-    properties.forEach((key, value) -> byKey.put(key.toString(), value));
+    // Only the first pass sees the defaults, and only the second sees values that are not strings.
+    for (String key : properties.stringPropertyNames()) {
+      if (key.startsWith(PREFIX)) {
+        byKey.put(key, properties.getProperty(key));
+      }
+    }
+    properties.forEach(
+        (key, value) -> {
+          if (key.toString().startsWith(PREFIX)) {
+            byKey.put(key.toString(), value);
+          }
+        });
     List<Assignment> assignments = new ArrayList<>();
     byKey.forEach(
         (key, value) -> {
           // A null is a system property that another thread has just cleared.
-          if (key.startsWith(Assignment.ROOT + ".") && value != null) {
+          if (value != null) {
             Assignment empty = new Assignment(path(key), "", origin);
             assignments.add(key.equals(TIME_SOURCE) ? empty : empty.withText(text(value, empty)));
           }

@@ -17,6 +17,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.cache.CacheException;
@@ -28,7 +29,7 @@ import javax.cache.CacheException;
  * @param name what messages call it
  */
 record SettingsFile(String name, URL url) {
-  private static final Pattern EXTENSION = Pattern.compile("(?is).*\\.(conf|properties|json)");
+  private static final Set<String> SCHEMES = Set.of("file", "jar", "classpath");
 
   /** A host makes the JDK reach for FTP, and two leading slashes make Windows reach for a share. */
   private static final Pattern LOCAL =
@@ -41,7 +42,7 @@ record SettingsFile(String name, URL url) {
     if (scheme == null) {
       return looksLikeFile ? Optional.of(fileOrResource(uri, loader)) : Optional.empty();
     }
-    if (scheme.matches("(?i)file|jar|classpath")) {
+    if (SCHEMES.contains(scheme.toLowerCase(Locale.ROOT))) {
       return Optional.of(at(uri, loader));
     }
     if (looksLikeFile) {
@@ -86,9 +87,11 @@ record SettingsFile(String name, URL url) {
   }
 
   static Optional<SettingsFile> resource(String path, ClassLoader loader) {
-    String resource = path.replaceFirst("^/+", "");
-    return Optional.ofNullable(loader.getResource(resource))
-        .map(url -> new SettingsFile("classpath:" + resource, url));
+    if (path.startsWith("/")) {
+      return resource(path.substring(1), loader);
+    }
+    return Optional.ofNullable(loader.getResource(path))
+        .map(url -> new SettingsFile("classpath:" + path, url));
   }
 
   static SettingsFile requiredResource(String path, ClassLoader loader) {
@@ -127,7 +130,8 @@ record SettingsFile(String name, URL url) {
   }
 
   static boolean hasKnownExtension(String path) {
-    return EXTENSION.matcher(path).matches();
+    String name = path.toLowerCase(Locale.ROOT);
+    return name.endsWith(".conf") || name.endsWith(".properties") || name.endsWith(".json");
   }
 
   boolean hasExtension(String extension) {

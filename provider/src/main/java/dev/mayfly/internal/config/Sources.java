@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class Sources {
   private Sources() {}
 
-  /** Returns each source's assignments, the weakest source first. */
+  /** Returns the assignments of each source that has some, the weakest source first. */
   static List<List<Assignment>> read(URI uri, ClassLoader loader, Properties properties) {
     List<List<Assignment>> sources = new ArrayList<>();
     SettingsFile.resource("mayfly.conf", loader).ifPresent(file -> sources.add(read(file, loader)));
@@ -22,6 +22,7 @@ final class Sources {
         PropertiesReader.read(System.getProperties(), "System properties").stream()
             .filter(Sources::resemblesSetting)
             .toList());
+    sources.removeIf(List::isEmpty);
     return sources;
   }
 

@@ -150,6 +150,18 @@ public class ConfiguredManagerTest extends SettingsFixture {
   }
 
   @Test
+  void nextManagerSeesAChangedFileAndSystemProperty() {
+    manager("caches.before {}").close();
+
+    System.setProperty("mayfly.caches.property", "");
+    try {
+      assertThat(manager("caches.file {}").getCacheNames()).containsExactly("file", "property");
+    } finally {
+      System.clearProperty("mayfly.caches.property");
+    }
+  }
+
+  @Test
   void propertiesAndCodeConfigureWithoutAFile() {
     Properties properties = new Properties();
     properties.setProperty("mayfly.defaults.max-entries", "100000");
