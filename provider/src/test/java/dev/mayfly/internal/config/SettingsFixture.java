@@ -86,10 +86,13 @@ abstract class SettingsFixture {
     return assertThatExceptionOfType(CacheException.class).isThrownBy(call);
   }
 
+  /** Leaves out what other threads log, which may be the last words of an earlier test. */
   static List<String> logOf(Runnable action) {
     List<String> messages = new ArrayList<>();
     Logger logger = Logger.getLogger("dev.mayfly");
-    logger.setFilter(record -> !messages.add(record.getMessage()));
+    Thread caller = Thread.currentThread();
+    logger.setFilter(
+        record -> !(caller.equals(Thread.currentThread()) && messages.add(record.getMessage())));
     try {
       action.run();
     } finally {
