@@ -173,10 +173,12 @@ public final class Manager implements CacheManager {
 
   @Override
   public void destroyCache(String name) {
-    JCache<?, ?> cache = caches.get(checked(name));
+    JCache<?, ?> cache;
     StoreFactory stores;
     opening.lock();
     try {
+      // Under the lock, so that it misses no cache that is opening, and connects no closed manager.
+      cache = caches.get(checked(name));
       // Another JVM may have filled a cache that this one never opened.
       stores =
           stores(
