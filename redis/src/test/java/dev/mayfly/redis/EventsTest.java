@@ -197,7 +197,7 @@ final class EventsTest {
 
   @Test
   void closedListenerDoesNotKeepTheLogFromBeingTrimmed() {
-    // A renewal that is under way can outlast the closing, so one clean exit is enough.
+    // Closing gives up on a slow server, so one clean exit is enough.
     eventually(
         () -> {
           server.admin().flushAll();
@@ -208,6 +208,31 @@ final class EventsTest {
               .flatMap(server.admin()::hkeys)
               .noneMatch(field -> field.startsWith("reader"));
         });
+  }
+
+  @Test
+  void renewalThatIsUnderWayDoesNotOutlastTheCachesDestruction() throws IOException {
+    try (Relay relay = new Relay(server.process())) {
+      eventually(
+          () -> {
+            var cache = instances.cache(relay.uri(), COUNTS.withListener(listener.synchronous()));
+            var release = new CompletableFuture<Long>();
+            relay.requests =
+                request -> {
+                  if (request.contains("reader ")
+                      && release.complete(System.currentTimeMillis() + 200)) {
+                    Waiting.until(release.join());
+                  }
+                  return true;
+                };
+            long releaseMillis = release.join();
+
+            cache.getCacheManager().destroyCache("orders");
+            Waiting.until(releaseMillis + 100);
+
+            assertThat(server.admin().keys("*")).isEmpty();
+          });
+    }
   }
 
   @Test

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Protocol.Command;
@@ -43,6 +45,11 @@ final class Subscription<K> implements Watcher, Routine.Task {
   private final Sweeper sweeper;
   private final Buckets grown = new Buckets();
   private volatile long renewalNanos = System.nanoTime();
+
+  /** Held during a run, since a renewal that outlasted the closing would subscribe again. */
+  private final Lock running = new ReentrantLock();
+
+  private volatile boolean closed;
 
   Subscription(Parts<K, ?> parts, Routine thread) {
     this.parts = parts;
@@ -108,6 +115,15 @@ final class Subscription<K> implements Watcher, Routine.Task {
 
   @Override
   public long run() {
+    running.lock();
+    try {
+      return closed ? Long.MAX_VALUE : catchUp();
+    } finally {
+      running.unlock();
+    }
+  }
+
+  private long catchUp() {
     if (System.nanoTime() - renewalNanos >= 0) {
       renew();
     }
@@ -150,16 +166,29 @@ final class Subscription<K> implements Watcher, Routine.Task {
   }
 
   void close() {
+    long deadlineNanos = System.nanoTime() + FAREWELL_NANOS;
+    closed = true;
     keyspace.invalidations.remove(this);
     thread.remove(this);
+    awaitEndOfRun();
     List<Request> farewells =
         IntStream.range(0, Layout.BUCKETS)
             .mapToObj(b -> Request.command(Command.HDEL, keyspace.layout.key(Part.CONTROL, b), id))
             .toList();
     try {
-      keyspace.client.within(FAREWELL_NANOS).callAll(farewells);
+      keyspace.client.within(Math.max(0, deadlineNanos - System.nanoTime())).callAll(farewells);
     } catch (ServerException e) {
       LOG.log(Level.DEBUG, "The server will keep events for a closed listener a while longer.", e);
+    }
+  }
+
+  private void awaitEndOfRun() {
+    try {
+      if (running.tryLock(FAREWELL_NANOS, TimeUnit.NANOSECONDS)) {
+        running.unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }
