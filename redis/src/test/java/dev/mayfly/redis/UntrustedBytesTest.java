@@ -116,6 +116,15 @@ final class UntrustedBytesTest {
     assertThatThrownBy(() -> cache.put("k", BigDecimal.ONE)).hasMessageContaining("java.math");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"!", ".*", "size=1", "maxarray=1"})
+  void patternThatNamesNoClassesIsExplained(String pattern) {
+    assertThatThrownBy(
+            () -> instances.cache(server.uri(), UNTYPED, "redis.allowed-classes=" + pattern))
+        .isInstanceOf(CacheException.class)
+        .hasMessageContainingAll("'orders'", pattern, "redis.allowed-classes", "com.shop.*");
+  }
+
   @Test
   void valuePastTheSizeLimitIsNeitherWrittenNorRead() {
     var small = instances.cache(server.uri(), UNTYPED, "redis.max-value-size=100B");
@@ -144,7 +153,8 @@ final class UntrustedBytesTest {
   @ValueSource(ints = {60_000, Integer.MAX_VALUE - 8})
   void fewBytesCannotAskForAHugeArray(int length) throws IOException {
     var cache = instances.cache(server.uri(), UNTYPED);
-    cache.put("k", 1);
+    // A class that has passed once must still meet the limits.
+    cache.put("k", new long[1]);
     byte[] stream = LayoutTest.serialize(new long[0]);
     ByteBuffer.wrap(stream).putInt(stream.length - 4, length);
     plantSerialized(stream);

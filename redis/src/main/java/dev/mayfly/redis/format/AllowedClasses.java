@@ -11,12 +11,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what may be deserialized from a server, and throws {@link Refusal} for the rest. */
 final class AllowedClasses implements ObjectInputFilter {
-  static final int MAX_DEPTH = 128;
+  private static final int MAX_DEPTH = 128;
 
   /** Hash tables are the sparsest arrays that honest bytes describe. */
   private static final int ARRAY_BYTES_PER_BYTE = 8;
@@ -71,17 +73,36 @@ final class AllowedClasses implements ObjectInputFilter {
   private final ObjectInputFilter patterns;
   private final Set<Class<?>> declared = new HashSet<>();
 
+  /** The classes that have been allowed so far, which spares later reads the patterns. */
+  private final Set<Class<?>> passed = ConcurrentHashMap.newKeySet();
+
   /**
    * Allows the built-in classes and those given.
    *
-   * @param userPatterns in the syntax of {@link ObjectInputFilter.Config#createFilter}
+   * @param userPatterns of classes, in the syntax of {@link ObjectInputFilter.Config#createFilter}
    * @param types the cache's key and value types
    */
   AllowedClasses(String cacheName, List<String> userPatterns, List<Class<?>> types) {
     this.cacheName = cacheName;
+    userPatterns.forEach(this::requireClassPattern);
     List<String> all = Stream.concat(userPatterns.stream(), BUILT_IN.stream()).toList();
     patterns = ObjectInputFilter.Config.createFilter(String.join(";", all));
     types.forEach(this::declare);
+  }
+
+  /** Refuses the syntax's limits too, since a verdict must depend on the class alone. */
+  private void requireClassPattern(String pattern) {
+    boolean valid = !pattern.contains("=");
+    try {
+      ObjectInputFilter.Config.createFilter(pattern);
+    } catch (IllegalArgumentException e) {
+      valid = false;
+    }
+    if (!valid) {
+      throw new CacheException(
+          "Cache '%s' cannot use \"%s\" in mayfly.redis.allowed-classes. Name a class, or a package as in com.shop.* or com.shop.**."
+              .formatted(cacheName, pattern));
+    }
   }
 
   /** Allows a type, and every class that its fields name or its sealed hierarchy holds. */
@@ -130,7 +151,9 @@ final class AllowedClasses implements ObjectInputFilter {
               .formatted(cacheName, MAX_DEPTH));
     }
     long[] bytesLeft = BYTES_LEFT.get();
-    bytesLeft[0] -= Math.max(0, info.arrayLength()) * elementBytes(info.serialClass());
+    if (info.arrayLength() > 0) {
+      bytesLeft[0] -= info.arrayLength() * elementBytes(info.serialClass());
+    }
     if (bytesLeft[0] < 0) {
       throw new Refusal(
           "Cache '%s' refuses an object whose arrays are far larger than its bytes. Overwrite or remove the entry."
@@ -140,11 +163,14 @@ final class AllowedClasses implements ObjectInputFilter {
     while (type != null && type.isArray()) {
       type = type.getComponentType();
     }
-    if (type != null && !isAllowed(type, patterns.checkInput(info))) {
+    if (type == null || passed.contains(type)) {
+      return Status.ALLOWED;
+    } else if (!isAllowed(type, patterns.checkInput(info))) {
       throw new Refusal(
           "Cache '%s' may not read a %s from Redis. If the class is safe to deserialize, add \"%s\" or \"%s.*\" to mayfly.redis.allowed-classes."
               .formatted(cacheName, type.getName(), type.getName(), type.getPackageName()));
     }
+    passed.add(type);
     return Status.ALLOWED;
   }
 
