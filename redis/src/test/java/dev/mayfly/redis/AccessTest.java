@@ -13,6 +13,7 @@ import dev.mayfly.testing.RecordingLog;
 import dev.mayfly.testing.RedisServer;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -94,7 +95,7 @@ final class AccessTest {
   }
 
   private static void assertHides(Throwable failure) {
-    var trace = new java.io.StringWriter();
+    var trace = new StringWriter();
     failure.printStackTrace(new PrintWriter(trace));
     assertThat(trace.toString()).doesNotContain(SECRET);
   }

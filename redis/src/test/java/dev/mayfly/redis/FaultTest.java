@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientPauseMode;
 
 final class FaultTest {
   private static final String IMPATIENT = "redis.timeout=300ms";
@@ -37,6 +38,13 @@ final class FaultTest {
     try (Jedis admin = Instances.connect(server)) {
       action.accept(admin);
     }
+  }
+
+  /**
+   * Unlike a stopped server, this one still answers the ping that precedes a write after a lull.
+   */
+  private void pauseWrites() {
+    administer(admin -> admin.clientPause(3_600_000, ClientPauseMode.WRITE));
   }
 
   @Test
@@ -208,8 +216,7 @@ final class FaultTest {
   void closingTheManagerEndsCallsThatWaitForTheServer() {
     var cache = instances.cache(server.uri(), COUNTS, "redis.timeout=1h");
     cache.put("k", 1L);
-    administer(
-        admin -> admin.clientPause(3_600_000, redis.clients.jedis.args.ClientPauseMode.WRITE));
+    pauseWrites();
     var call = inBackground(() -> cache.getAndPut("k", 2L));
     eventually(() -> administer(a -> assertThat(a.info("clients")).contains("blocked_clients:1")));
 
@@ -282,9 +289,9 @@ final class FaultTest {
     waiter.start();
     eventually(() -> assertThat(waiter.getState()).isEqualTo(Thread.State.TIMED_WAITING));
 
-    server.signal("STOP");
+    pauseWrites();
     assertThatThrownBy(finish::run).hasMessageContaining("may have happened");
-    server.signal("CONT");
+    administer(Jedis::clientUnpause);
 
     assertThatThrownBy(increment::get).hasMessageContaining("Nothing was written.");
   }

@@ -32,9 +32,10 @@ final class NearCacheTest {
   @BeforeEach
   void open() throws IOException {
     relay = new Relay(server.process());
-    near = instances.cache(relay.uri(), COUNTS.withNearCacheMaxEntries(100));
     other = instances.cache(server.uri(), COUNTS);
     other.put("k", 1L);
+    // After the write, so that no invalidation is still on its way when a test begins.
+    near = instances.cache(relay.uri(), COUNTS.withNearCacheMaxEntries(100));
     awaitServedLocally(() -> near.get("k"));
   }
 

@@ -120,9 +120,10 @@ final class SharingTest {
 
     // As its deadline would, at a moment that the test can choose.
     String key = server.admin().keys("*:entry:*").iterator().next();
-    server.admin().zadd(server.admin().keys("*:due:*").iterator().next(), 1, "s:k");
-    server.admin().configResetStat();
     server.admin().del(key);
+    server.admin().configResetStat();
+    // Last, or a sweep could find the entry alive and put its deadline back.
+    server.admin().zadd(server.admin().keys("*:due:*").iterator().next(), 1, "s:k");
     eventually(() -> assertThat(server.admin().info("commandstats")).contains("cmdstat_get:"));
     finish.run();
 

@@ -19,6 +19,7 @@ final class CoreOnRedis {
     try (RedisServer server = RedisServer.start();
         Jedis admin = new Jedis(RedisServer.HOST, server.port(), 60_000)) {
       System.setProperty("mayfly.redis.uri", server.uri());
+      System.setProperty("mayfly.redis.timeout", "30s");
       System.setProperty("mayfly.redis.allowed-classes", "domain.*,org.jsr107.tck.**");
       System.setProperty("mayfly.defaults.store", "redis");
       var results = new SummaryGeneratingListener();
