@@ -1,19 +1,25 @@
 package dev.mayfly.spring;
 
+import dev.mayfly.MayflyCache;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.StreamSupport;
 import org.springframework.cache.Cache;
 import org.springframework.cache.transaction.AbstractTransactionSupportingCacheManager;
 
 /**
  * Spring's view of the context's Mayfly manager. It creates a cache on first use, and the cache's
- * {@link Cache#getNativeCache()} is a {@link dev.mayfly.MayflyCache}. Change it with a {@code
+ * {@link Cache#getNativeCache()} is a {@link MayflyCache}. Change it with a {@code
  * CacheManagerCustomizer<MayflyCacheManager>} bean.
  */
 public final class MayflyCacheManager extends AbstractTransactionSupportingCacheManager {
   private final ContextManager manager;
+
+  /** Outlasts {@link #initializeCaches}, because each view knows its cache's running loads. */
+  private final Map<String, SpringCache> views = new ConcurrentHashMap<>();
 
   MayflyCacheManager(ContextManager manager) {
     this.manager = manager;
@@ -50,6 +56,10 @@ public final class MayflyCacheManager extends AbstractTransactionSupportingCache
 
   @Override
   protected Cache getMissingCache(String name) {
-    return new SpringCache(manager.getOrCreate(name));
+    MayflyCache<Object, Object> cache = manager.getOrCreate(name);
+    return views.compute(
+        name,
+        (same, view) ->
+            view != null && view.getNativeCache().equals(cache) ? view : new SpringCache(cache));
   }
 }

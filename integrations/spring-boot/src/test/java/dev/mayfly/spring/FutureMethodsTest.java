@@ -167,6 +167,22 @@ final class FutureMethodsTest {
   }
 
   @Test
+  void evictionOvertakesALoadAlthoughAnotherCacheWasReplacedMeanwhile() {
+    runner.run(
+        context -> {
+          CompletableFuture<Object> load = context.getBean(Books.class).findOnce(1, pending);
+          nativeCache(context, "films").close();
+          assertThat(nativeCache(context, "films").isClosed()).isFalse();
+
+          cache(context, "books").evict(1);
+          pending.complete("old");
+
+          assertThat(load).isCompletedWithValue("old");
+          assertThat(cache(context, "books").get(1)).isNull();
+        });
+  }
+
+  @Test
   void monoIsCachedToo() {
     run(
         (books, cache) -> {
