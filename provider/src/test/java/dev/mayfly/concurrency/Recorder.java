@@ -2,26 +2,19 @@ package dev.mayfly.concurrency;
 
 import static dev.mayfly.testing.Eventually.eventually;
 
+import dev.mayfly.testing.EveryEventListener;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
 import javax.cache.event.CacheEntryEventFilter;
-import javax.cache.event.CacheEntryExpiredListener;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 import javax.cache.event.EventType;
 
 /** A listener that notes each event, and then runs a test's code. */
-final class Recorder
-    implements CacheEntryCreatedListener<String, Long>,
-        CacheEntryUpdatedListener<String, Long>,
-        CacheEntryRemovedListener<String, Long>,
-        CacheEntryExpiredListener<String, Long> {
+final class Recorder extends EveryEventListener<String, Long> {
   /** An event, with the key's value before and after it. */
   record Heard(EventType type, String key, Long before, Long after) {}
 
@@ -45,34 +38,13 @@ final class Recorder
     return heard();
   }
 
-  private void note(Iterable<CacheEntryEvent<? extends String, ? extends Long>> events) {
-    for (var event : events) {
-      EventType type = event.getEventType();
-      boolean ends = type == EventType.REMOVED || type == EventType.EXPIRED;
-      var noted =
-          new Heard(type, event.getKey(), event.getOldValue(), ends ? null : event.getValue());
-      heard.add(noted);
-      onEvent.accept(noted);
-    }
-  }
-
   @Override
-  public void onCreated(Iterable<CacheEntryEvent<? extends String, ? extends Long>> events) {
-    note(events);
-  }
-
-  @Override
-  public void onUpdated(Iterable<CacheEntryEvent<? extends String, ? extends Long>> events) {
-    note(events);
-  }
-
-  @Override
-  public void onRemoved(Iterable<CacheEntryEvent<? extends String, ? extends Long>> events) {
-    note(events);
-  }
-
-  @Override
-  public void onExpired(Iterable<CacheEntryEvent<? extends String, ? extends Long>> events) {
-    note(events);
+  protected void hear(CacheEntryEvent<? extends String, ? extends Long> event) {
+    EventType type = event.getEventType();
+    boolean ends = type == EventType.REMOVED || type == EventType.EXPIRED;
+    var noted =
+        new Heard(type, event.getKey(), event.getOldValue(), ends ? null : event.getValue());
+    heard.add(noted);
+    onEvent.accept(noted);
   }
 }

@@ -10,21 +10,13 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
-import javax.cache.event.CacheEntryExpiredListener;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 
 /**
  * Hears every event and keeps it as a line: {@code CREATED k=1}, {@code UPDATED k=1>2}, {@code
  * REMOVED k=2} or {@code EXPIRED k=2}.
  */
-public final class RecordingListener<K, V>
-    implements CacheEntryCreatedListener<K, V>,
-        CacheEntryUpdatedListener<K, V>,
-        CacheEntryRemovedListener<K, V>,
-        CacheEntryExpiredListener<K, V> {
+public final class RecordingListener<K, V> extends EveryEventListener<K, V> {
   private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
   private final Consumer<String> reaction;
 
@@ -70,26 +62,13 @@ public final class RecordingListener<K, V>
   }
 
   @Override
-  public void onCreated(Iterable<CacheEntryEvent<? extends K, ? extends V>> events) {
-    events.forEach(event -> hear(event, event.getValue()));
-  }
-
-  @Override
-  public void onUpdated(Iterable<CacheEntryEvent<? extends K, ? extends V>> events) {
-    events.forEach(event -> hear(event, event.getOldValue() + ">" + event.getValue()));
-  }
-
-  @Override
-  public void onRemoved(Iterable<CacheEntryEvent<? extends K, ? extends V>> events) {
-    events.forEach(event -> hear(event, event.getOldValue()));
-  }
-
-  @Override
-  public void onExpired(Iterable<CacheEntryEvent<? extends K, ? extends V>> events) {
-    events.forEach(event -> hear(event, event.getOldValue()));
-  }
-
-  private void hear(CacheEntryEvent<?, ?> event, Object values) {
+  protected void hear(CacheEntryEvent<? extends K, ? extends V> event) {
+    Object values =
+        switch (event.getEventType()) {
+          case CREATED -> event.getValue();
+          case UPDATED -> event.getOldValue() + ">" + event.getValue();
+          case REMOVED, EXPIRED -> event.getOldValue();
+        };
     String line = event.getEventType() + " " + event.getKey() + "=" + values;
     heard.add(line);
     reaction.accept(line);
