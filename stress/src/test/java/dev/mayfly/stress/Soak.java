@@ -73,7 +73,7 @@ public final class Soak {
 
   private static MayflyCache<Long, Long> open(
       CacheManager manager, String name, MayflyConfiguration<Long, Long> configuration) {
-    return (MayflyCache<Long, Long>) manager.createCache(name, configuration);
+    return MayflyCache.of(manager.createCache(name, configuration));
   }
 
   /** Takes the duration in seconds. */
@@ -191,9 +191,17 @@ public final class Soak {
     }
   }
 
+  /**
+   * Takes the least of four readings. The serial collector, which small machines get, leaves up to
+   * 5% of the old generation as garbage in three full collections out of four.
+   */
   private static long usedHeap() {
     var memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    return memory.getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    for (int reading = 0; reading < 4; reading++) {
+      memory.gc();
+      least = Math.min(least, memory.getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 }
