@@ -97,8 +97,10 @@ final class ThreadsAndClassLoadersTest {
   void jvmExitsSilentlyWhenMainReturnsWithoutClosing(@TempDir Path directory) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Path output = directory.resolve("output");
+    // The JVM's own log warns about some machines, such as those that share /tmp with others.
     Process process =
-        new ProcessBuilder(java, "-cp", CLASS_PATH, BusyApplication.class.getName())
+        new ProcessBuilder(
+                java, "-Xlog:disable", "-cp", CLASS_PATH, BusyApplication.class.getName())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();

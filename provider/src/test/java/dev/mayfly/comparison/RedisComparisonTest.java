@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -36,10 +37,9 @@ final class RedisComparisonTest {
   private static final int STEPS = 3000;
   private static final int KEYS = 6;
 
-  @AutoClose private static RedisServer server;
-
   @RegisterExtension final TestCaches caches = new TestCaches();
-  @AutoClose private Connection redis;
+  @AutoClose private RedisServer server;
+  private Connection redis;
   private final Map<String, Entry> entries = new HashMap<>();
 
   /** What GET and PEXPIRETIME say about a key. */
@@ -51,14 +51,18 @@ final class RedisComparisonTest {
 
   @BeforeEach
   void connect() {
-    if (server == null) {
-      server = RedisServer.start();
-    }
+    server = RedisServer.start();
     redis =
         new Connection(
             new HostAndPort(RedisServer.HOST, server.port()),
             DefaultJedisClientConfig.builder().timeoutMillis(60_000).build());
-    send(List.of("FLUSHALL"));
+  }
+
+  @AfterEach
+  void disconnect() {
+    if (redis != null) {
+      redis.close();
+    }
   }
 
   @ParameterizedTest

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -30,6 +32,7 @@ public final class RedisServer implements AutoCloseable {
 
   private static final String BINARY = System.getProperty("mayfly.redis-server", "redis-server");
   private static final Pattern READY = Pattern.compile("Ready to accept|Sentinel ID is");
+  private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
   private final Path directory;
   private final List<String> arguments;
@@ -65,12 +68,19 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
-  /** Returns a loopback port on which nothing listens. */
+  /**
+   * Returns a loopback port on which nothing listens. None comes twice, since its first owner may
+   * be about to start or restart.
+   */
   public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    while (true) {
+      try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        if (PORTS_GIVEN.add(socket.getLocalPort())) {
+          return socket.getLocalPort();
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
