@@ -65,9 +65,7 @@ public final class BusyApplication {
                 new MutableCacheEntryListenerConfiguration<>(() -> listener, null, true, true))
             .withListener(
                 new MutableCacheEntryListenerConfiguration<>(() -> listener, null, true, false));
-    @SuppressWarnings("unchecked") // unwrap cannot carry type arguments.
-    MayflyCache<Order, Order> cache =
-        manager.createCache("orders", configuration).unwrap(MayflyCache.class);
+    var cache = MayflyCache.of(manager.createCache("orders", configuration));
 
     var order = new Order(1, new ArrayList<>(List.of("tea")));
     var loaded = new CompletionListenerFuture();

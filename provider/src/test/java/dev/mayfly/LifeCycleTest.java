@@ -167,15 +167,6 @@ final class LifeCycleTest {
     assertThat(manager.getCacheNames()).isEmpty();
   }
 
-  @Test
-  void listenerCanCloseItsOwnManager() {
-    var closing = new RecordingListener<String, Long>(event -> manager.close());
-
-    manager.createCache("orders", PLAIN.withListener(closing.synchronous())).put("k", 1L);
-
-    assertThat(manager.isClosed()).isTrue();
-  }
-
   /** Any callback, which does nothing but fail to close. */
   private final class Part
       implements ExpiryPolicy,

@@ -110,6 +110,7 @@ class ClosingTest extends Rig {
     cache.put(KEY, 1L);
 
     eventually("close returns", returned::get);
+    assertThat(manager().isClosed()).isTrue();
     assertThat(cache.isClosed()).isTrue();
   }
 }

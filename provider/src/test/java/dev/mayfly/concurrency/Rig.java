@@ -58,8 +58,8 @@ abstract class Rig {
   }
 
   <K, V> MayflyCache<K, V> open(MayflyConfiguration<K, V> configuration) {
-    return (MayflyCache<K, V>)
-        manager().createCache("cache-" + caches.incrementAndGet(), configuration);
+    return MayflyCache.of(
+        manager().createCache("cache-" + caches.incrementAndGet(), configuration));
   }
 
   MayflyConfiguration<String, Long> readThrough() {

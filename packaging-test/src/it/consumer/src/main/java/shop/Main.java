@@ -28,8 +28,7 @@ public final class Main {
 
     try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
       Cache<Integer, Order> cache = manager.createCache("orders", new MutableConfiguration<>());
-      @SuppressWarnings("unchecked")
-      MayflyCache<Integer, Order> orders = cache.unwrap(MayflyCache.class);
+      MayflyCache<Integer, Order> orders = MayflyCache.of(cache);
 
       var order = new Order(new ArrayList<>(List.of("tea")));
       orders.put(1, order);
