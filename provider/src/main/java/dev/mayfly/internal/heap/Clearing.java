@@ -59,7 +59,7 @@ final class Clearing<K> {
     long count = 0;
     List<Node<K>> dropped = new ArrayList<>();
     List<Node<K>> rest = new ArrayList<>();
-    for (long cursor = 0; cursor < Table.HASHES; dropped.clear(), rest.clear()) {
+    for (long cursor = 0; cursor < Table.POSITIONS; dropped.clear(), rest.clear()) {
       try {
         cursor += table.removeIf((int) cursor, node -> tryDrop(node, now, dropped), rest);
       } finally {

@@ -73,11 +73,11 @@ final class Deadlines<K> {
       if (cursor == 0) {
         beginLap();
       }
-      while (cursor < Table.HASHES) {
-        Segment<K> segment = table.segmentFor((int) cursor);
+      while (cursor < Table.POSITIONS) {
+        Segment<K> segment = table.segmentAt((int) cursor);
         boolean due = segment.earliest <= now;
         if (due) {
-          segment = table.lock((int) cursor);
+          segment = table.lockAt((int) cursor);
           try {
             segment.collectDead(now, dead);
           } finally {

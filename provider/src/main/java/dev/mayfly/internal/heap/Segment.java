@@ -11,21 +11,23 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a {@link Table} whose hashes share their first {@code depth} bits: buckets of chains
+ * The part of a {@link Table} whose positions share their first {@code depth} bits: buckets of chains
  * sorted by hash, and for each region of buckets a lower bound on its deadlines. Extending a
  * deadline leaves a bound true, so reads and most writes never touch one.
  *
- * <p>Readers call {@link #head} freely. Everything else needs {@link #lock}. LinearizabilityTest
+ * <p>Readers call {@link #head} on its buckets freely. Everything else needs {@link #lock}. LinearizabilityTest
  * checks that no race leaves a bound too high.
  */
 final class Segment<K> {
+  /** The buckets of a segment that splits rather than grows. */
+  static final int FULL_SIZE = 2048;
+
   private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Node[].class);
   private static final VarHandle CONTROL = MethodHandles.arrayElementVarHandle(int[].class);
   private static final int REGION_BITS = 4;
 
   final int depth;
-  private final int shift;
-  private final @Nullable Node<K>[] buckets;
+  final @Nullable Node<K>[] buckets;
   private final long[] bounds;
 
   /**
@@ -38,12 +40,11 @@ final class Segment<K> {
   volatile long earliest = Expiry.NO_DEADLINE;
 
   /** Set once the table holds this segment's successors. */
-  volatile boolean retired;
+  boolean retired;
 
   @SuppressWarnings("unchecked") // Arrays cannot be generic.
   Segment(int depth, int bucketCount) {
     this.depth = depth;
-    shift = Integer.SIZE - depth - Integer.numberOfTrailingZeros(bucketCount);
     buckets = (Node<K>[]) new Node<?>[bucketCount];
     bounds = new long[Math.max(1, bucketCount >> REGION_BITS)];
     Arrays.fill(bounds, Expiry.NO_DEADLINE);
@@ -77,23 +78,22 @@ final class Segment<K> {
     return buckets.length;
   }
 
-  /** Returns how many hashes the segment covers. */
+  /** Returns how many positions the segment covers. */
   long span() {
-    return Table.HASHES >>> depth;
-  }
-
-  /** Whether two hashes fall in one bucket of segments that have this shape. */
-  boolean sameBucket(int hash, int otherHash) {
-    return hash >>> shift == otherHash >>> shift;
+    return Table.POSITIONS >>> depth;
   }
 
   private int index(int hash) {
-    return (hash >>> shift) & (buckets.length - 1);
+    return Table.slot(hash, buckets.length);
   }
 
-  @Nullable Node<K> head(int hash) {
+  static <K> @Nullable Node<K> head(@Nullable Node<K>[] buckets, int hash) {
+    // The same bucket either way, but with a constant its load need not wait for the length's.
+    Node<K> head =
+        buckets.length == FULL_SIZE
+            ? buckets[hash >>> Integer.numberOfLeadingZeros(FULL_SIZE - 1)]
+            : buckets[Table.slot(hash, buckets.length)];
     // A fence rather than getAcquire, whose result would need a checked cast.
-    Node<K> head = buckets[index(hash)];
     VarHandle.acquireFence();
     return head;
   }
@@ -101,7 +101,7 @@ final class Segment<K> {
   /** Returns the last link of the hash's chain with a smaller hash, if there is one. */
   @Nullable Node<K> before(int hash) {
     Node<K> previous = null;
-    for (Node<K> node = head(hash); node != null && node.hash < hash; node = node.next()) {
+    for (Node<K> node = head(buckets, hash); node != null && node.hash < hash; node = node.next()) {
       previous = node;
     }
     return previous;
@@ -109,7 +109,7 @@ final class Segment<K> {
 
   /** Returns the link after {@code previous}, where null stands for the start of the chain. */
   @Nullable Node<K> after(@Nullable Node<K> previous, int hash) {
-    return previous == null ? head(hash) : previous.next();
+    return previous == null ? head(buckets, hash) : previous.next();
   }
 
   void insertAfter(@Nullable Node<K> previous, Node<K> node) {
@@ -121,7 +121,7 @@ final class Segment<K> {
   /** Unlinks a node, or returns false if it is not a link of its chain. */
   boolean remove(Node<K> node) {
     Node<K> previous = null;
-    for (Node<K> link = head(node.hash); link != null; link = link.next()) {
+    for (Node<K> link = head(buckets, node.hash); link != null; link = link.next()) {
       if (link == node) {
         point(previous, node.hash, node.next());
         addToCount(-1);

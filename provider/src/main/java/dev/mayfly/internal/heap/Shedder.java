@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a store to the heap guard. Entries are taken in hash order from a random start, which needs
+ * Shows a store to the heap guard. Entries are taken in table order from a random start, which needs
  * no bookkeeping in a cache without a bound and is as good as chance.
  */
 final class Shedder<K> implements Sheddable {
@@ -86,9 +86,9 @@ final class Shedder<K> implements Sheddable {
   private void forSome(long count, Predicate<Node<K>> action) {
     List<Node<K>> nodes = new ArrayList<>();
     int start = ThreadLocalRandom.current().nextInt();
-    start &= (int) -table.segmentFor(start).span();
+    start &= (int) -table.segmentAt(start).span();
     long left = count;
-    for (long offset = 0; left > 0 && offset < Table.HASHES; nodes.clear()) {
+    for (long offset = 0; left > 0 && offset < Table.POSITIONS; nodes.clear()) {
       offset += table.copySegment((int) (start + offset), nodes);
       for (int i = 0; left > 0 && i < nodes.size(); i++) {
         left -= action.test(nodes.get(i)) ? 1 : 0;

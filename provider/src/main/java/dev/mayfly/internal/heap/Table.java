@@ -3,6 +3,7 @@ package dev.mayfly.internal.heap;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -13,47 +14,50 @@ import org.jspecify.annotations.Nullable;
  * A hash table of nodes that readers search without a lock, and that grows and shrinks one small
  * {@link Segment} at a time, so that no call pays for the size of the whole.
  *
- * <p>The whole table is ordered by hash: a directory maps the first bits to a segment, the next
- * bits choose a bucket, and chains are sorted. Resizing therefore never moves a node, which matters
- * because a node is also its key's claim. Growing cuts chains in two, and shrinking joins
- * neighbours. A join misleads no reader, who stops at the first greater hash. A cut can hide a
- * node, so it comes after the old segment is retired, and a reader who misses in a retired segment
- * looks again. The order also makes a hash a cursor that survives any resizing.
+ * <p>A hash's first bits choose a bucket, the bits that follow are its <em>position</em> in a
+ * directory of segments, and chains are sorted by hash. Resizing therefore never moves a node, which
+ * matters because a node is also its key's claim. Growing and splitting cut chains in two, and
+ * shrinking joins neighbours. A join misleads no reader. A cut can hide a node, so it comes after
+ * the new segments are published, and a reader who misses in a replaced segment looks again. A
+ * position is also a cursor that survives any resizing.
+ *
+ * <p>With the directory's bits first, a reader would have to load the segment's depth before it
+ * could choose the bucket, which makes a hit a fifth slower.
  *
  * <p>No lock is held around {@code equals} or {@code hashCode}, and removal calls neither.
  * LinearizabilityTest covers calls during resizing, and KeyFaultTest keys that throw or block.
  */
 final class Table<K> implements Iterable<Node<K>> {
-  /** The number of hashes, and so the end of a cursor. */
-  static final long HASHES = 1L << Integer.SIZE;
+  /** The number of positions, and so the end of a cursor. */
+  static final long POSITIONS = 1L << Integer.SIZE;
 
-  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Segment[].class);
+  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
   private static final int MIN_BUCKETS = 2;
-  private static final int SEGMENT_BUCKETS = 2048;
 
-  /** Past this depth segments grow instead of splitting, which bounds the directory. */
+  /** Segments split no further, which bounds the directory. It is enough for 100,000,000 keys. */
   private static final int MAX_DEPTH = 16;
 
-  private final int segmentBuckets;
+  private final int bucketBits;
 
-  /** Changed under {@code directoryLock}, by a thread that holds the lock of the old segment. */
-  private volatile Segment<K>[] directory = newDirectory(1);
+  // Changed together under directoryLock, by a thread that holds the lock of the old segment.
+  private volatile Segment<K>[] directory;
+
+  /** The buckets of each of the directory's segments, which is all that readers need. */
+  private volatile @Nullable Node<K>[][] pages;
 
   private final SpinLock directoryLock = new SpinLock();
 
   Table() {
-    this(SEGMENT_BUCKETS);
+    this(Segment.FULL_SIZE);
   }
 
   /** Makes a table whose segments split once they have {@code segmentBuckets} buckets. */
-  Table(int segmentBuckets) {
-    this.segmentBuckets = segmentBuckets;
-    SLOT.setRelease(directory, 0, new Segment<K>(0, MIN_BUCKETS));
-  }
-
   @SuppressWarnings("unchecked") // Arrays cannot be generic.
-  private static <K> Segment<K>[] newDirectory(int length) {
-    return (Segment<K>[]) new Segment<?>[length];
+  Table(int segmentBuckets) {
+    bucketBits = Integer.numberOfTrailingZeros(segmentBuckets);
+    Segment<K> only = new Segment<>(0, MIN_BUCKETS);
+    directory = (Segment<K>[]) new Segment<?>[] {only};
+    pages = (Node<K>[][]) new Node<?>[][] {only.buckets};
   }
 
   /** Fibonacci hashing: it moves every bit to the top, and spaces consecutive keys evenly. */
@@ -61,21 +65,33 @@ final class Table<K> implements Iterable<Node<K>> {
     return key.hashCode() * 0x9E3779B9;
   }
 
-  private static int slot(int hash, int slots) {
-    return (int) ((Integer.toUnsignedLong(hash) * slots) >>> Integer.SIZE);
+  int position(int hash) {
+    return hash << bucketBits;
   }
 
-  Segment<K> segmentFor(int hash) {
+  /** Maps a number onto the slots by its first bits. */
+  static int slot(int bits, int slots) {
+    return (int) ((Integer.toUnsignedLong(bits) * slots) >>> Integer.SIZE);
+  }
+
+  Segment<K> segmentAt(int position) {
     Segment<K>[] segments = directory;
-    Segment<K> segment = segments[slot(hash, segments.length)];
+    Segment<K> segment = segments[slot(position, segments.length)];
     VarHandle.acquireFence();
     return segment;
   }
 
-  /** Locks and returns the segment that covers {@code hash}. */
-  Segment<K> lock(int hash) {
+  private @Nullable Node<K>[] pageFor(int hash) {
+    @Nullable Node<K>[][] all = pages;
+    @Nullable Node<K>[] page = all[slot(position(hash), all.length)];
+    VarHandle.acquireFence();
+    return page;
+  }
+
+  /** Locks and returns the segment that covers {@code position}. */
+  Segment<K> lockAt(int position) {
     while (true) {
-      Segment<K> segment = segmentFor(hash);
+      Segment<K> segment = segmentAt(position);
       segment.lock();
       if (!segment.retired) {
         return segment;
@@ -84,29 +100,35 @@ final class Table<K> implements Iterable<Node<K>> {
     }
   }
 
-  @Nullable Node<K> find(K key, int hash) {
-    // Most hits are first in their chain, and are faster outside the loops.
-    Node<K> first = segmentFor(hash).head(hash);
-    return first != null && first.hash == hash && first.holds(key) ? first : search(key, hash);
+  private Segment<K> lock(int hash) {
+    return lockAt(position(hash));
   }
 
-  private @Nullable Node<K> search(K key, int hash) {
+  /** Settles the usual cases with no call inside its loop, and leaves the others to a search. */
+  @Nullable Node<K> find(K key, int hash) {
+    @Nullable Node<K>[] page = pageFor(hash);
+    for (Node<K> node = Segment.head(page, hash); node != null; node = node.next()) {
+      if (node.hash == hash) {
+        return node.holds(key) ? node : search(key, hash, node);
+      }
+    }
+    return page == pageFor(hash) ? null : search(key, hash, null);
+  }
+
+  private @Nullable Node<K> search(K key, int hash, @Nullable Node<K> tried) {
     while (true) {
-      Segment<K> segment = segmentFor(hash);
-      for (Node<K> node = segment.head(hash); node != null; node = node.next()) {
+      @Nullable Node<K>[] page = pageFor(hash);
+      for (Node<K> node = Segment.head(page, hash); node != null; node = node.next()) {
         if (node.hash == hash) {
-          if (node.holds(key)) {
-            return node;
-          }
           Node<K> member = node instanceof Crowd<K> crowd ? crowd.find(key) : null;
           if (member != null) {
             return member;
+          } else if (node != tried && node.holds(key)) {
+            return node;
           }
-        } else if (node.hash > hash) {
-          break;
         }
       }
-      if (!segment.retired) {
+      if (page == pageFor(hash)) {
         return null;
       }
     }
@@ -126,7 +148,7 @@ final class Table<K> implements Iterable<Node<K>> {
       Segment<K> segment = lock(hash);
       try {
         if (needsMoreBuckets(segment)) {
-          grow(segment, hash);
+          grow(segment, position(hash));
           continue;
         }
         Node<K> previous = segment.before(hash);
@@ -190,7 +212,7 @@ final class Table<K> implements Iterable<Node<K>> {
           && --crowd.population == 0) {
         segment.remove(crowd);
       }
-      shrinkIfSparse(segment, hash);
+      shrinkIfSparse(segment, position(hash));
     } finally {
       segment.unlock();
     }
@@ -201,7 +223,7 @@ final class Table<K> implements Iterable<Node<K>> {
    * span. The taker runs under the segment's lock.
    */
   long removeIf(int cursor, Predicate<Node<K>> taker, List<Node<K>> rest) {
-    Segment<K> segment = lock(cursor);
+    Segment<K> segment = lockAt(cursor);
     try {
       segment.removeIf(taker, rest);
       shrinkIfSparse(segment, cursor);
@@ -211,10 +233,10 @@ final class Table<K> implements Iterable<Node<K>> {
     }
   }
 
-  private void shrinkIfSparse(Segment<K> segment, int hash) {
+  private void shrinkIfSparse(Segment<K> segment, int position) {
     if (segment.count() < segment.bucketCount() / 16) {
       int buckets = Math.max(MIN_BUCKETS, 4 * Integer.highestOneBit(segment.count()));
-      replace(segment, hash, segment.depth, buckets);
+      replace(segment, position, segment.depth, buckets);
     }
   }
 
@@ -227,53 +249,56 @@ final class Table<K> implements Iterable<Node<K>> {
     }
   }
 
-  private static boolean needsMoreBuckets(Segment<?> segment) {
+  private boolean needsMoreBuckets(Segment<?> segment) {
     int buckets = segment.bucketCount();
-    return segment.count() > buckets - (buckets >> 2) && buckets < segment.span();
+    return segment.count() > buckets - (buckets >> 2)
+        && (buckets < 1 << bucketBits || segment.depth < MAX_DEPTH);
   }
 
-  private void grow(Segment<K> segment, int hash) {
+  private void grow(Segment<K> segment, int position) {
     int buckets = segment.bucketCount();
-    if (buckets >= segmentBuckets && segment.depth < MAX_DEPTH) {
-      replace(segment, hash, segment.depth + 1, buckets);
+    if (buckets < 1 << bucketBits) {
+      replace(segment, position, segment.depth, buckets * 2);
     } else {
-      replace(segment, hash, segment.depth, buckets * 2);
+      replace(segment, position, segment.depth + 1, buckets);
     }
   }
 
   /** Replaces a locked segment with one of the same depth, or with two that are one deeper. */
-  private void replace(Segment<K> old, int hash, int depth, int buckets) {
+  private void replace(Segment<K> old, int position, int depth, int buckets) {
     // All allocation comes first, so that running out of memory leaves the table as it was.
     List<Node<K>> links = old.links();
     Segment<K> low = new Segment<>(depth, buckets);
     Segment<K> high = depth == old.depth ? low : new Segment<>(depth, buckets);
     deepenDirectory(depth);
 
-    int highBit = (int) (old.span() >>> 1);
+    int splitBit = high == low ? 0 : (int) (low.span() >>> bucketBits);
     for (Node<K> link : links) {
-      ((link.hash & highBit) == 0 ? low : high).adopt(link);
+      ((link.hash & splitBit) == 0 ? low : high).adopt(link);
     }
-    relink(links, low, /* join= */ true);
+    int chainBits = splitBit | Integer.MIN_VALUE >> (Integer.numberOfTrailingZeros(buckets) - 1);
+    relink(links, chainBits, /* join= */ true);
     low.lock();
     if (high != low) {
       high.lock();
     }
-    publish(old, hash, low, high);
+    publish(old, position, low, high);
     old.retired = true;
-    relink(links, low, /* join= */ false);
+    relink(links, chainBits, /* join= */ false);
     low.unlock();
     if (high != low) {
       high.unlock();
     }
   }
 
-  /** Joins the neighbours that share a bucket of the new shape, or cuts apart those that do not. */
-  private static <K> void relink(List<Node<K>> links, Segment<K> shape, boolean join) {
+  /** Joins the neighbours whose hashes agree in {@code chainBits}, or cuts the others apart. */
+  private static <K> void relink(List<Node<K>> links, int chainBits, boolean join) {
     for (int i = 1; i < links.size(); i++) {
       Node<K> link = links.get(i - 1);
       Node<K> following = links.get(i);
       Node<K> next = join ? following : null;
-      if (shape.sameBucket(link.hash, following.hash) == join && link.next() != next) {
+      boolean together = ((link.hash ^ following.hash) & chainBits) == 0;
+      if (together == join && link.next() != next) {
         link.setNext(next);
       }
     }
@@ -282,27 +307,33 @@ final class Table<K> implements Iterable<Node<K>> {
   private void deepenDirectory(int depth) {
     directoryLock.lock();
     try {
-      Segment<K>[] old = directory;
-      if (old.length < 1 << depth) {
-        Segment<K>[] doubled = newDirectory(old.length * 2);
-        for (int i = 0; i < doubled.length; i++) {
-          doubled[i] = old[i / 2];
-        }
-        directory = doubled;
+      if (directory.length < 1 << depth) {
+        Segment<K>[] deeper = doubled(directory);
+        pages = doubled(pages);
+        directory = deeper;
       }
     } finally {
       directoryLock.unlock();
     }
   }
 
-  private void publish(Segment<K> old, int hash, Segment<K> low, Segment<K> high) {
+  private static <T> T[] doubled(T[] slots) {
+    T[] doubled = Arrays.copyOf(slots, slots.length * 2);
+    for (int i = 0; i < doubled.length; i++) {
+      doubled[i] = slots[i / 2];
+    }
+    return doubled;
+  }
+
+  private void publish(Segment<K> old, int position, Segment<K> low, Segment<K> high) {
     directoryLock.lock();
     try {
-      Segment<K>[] segments = directory;
-      int slots = segments.length >> old.depth;
-      int first = slot(hash, segments.length) & -slots;
+      int slots = directory.length >> old.depth;
+      int first = slot(position, directory.length) & -slots;
       for (int i = 0; i < slots; i++) {
-        SLOT.setRelease(segments, first + i, i < slots / 2 ? low : high);
+        Segment<K> successor = i < slots / 2 ? low : high;
+        SLOT.setRelease(pages, first + i, successor.buckets);
+        SLOT.setRelease(directory, first + i, successor);
       }
     } finally {
       directoryLock.unlock();
@@ -319,7 +350,7 @@ final class Table<K> implements Iterable<Node<K>> {
 
       @Override
       public boolean hasNext() {
-        while (position == batch.size() && cursor < HASHES) {
+        while (position == batch.size() && cursor < POSITIONS) {
           batch.clear();
           position = 0;
           cursor += copySegment((int) cursor, batch);
@@ -342,7 +373,7 @@ final class Table<K> implements Iterable<Node<K>> {
    * never merge, so the cursor plus the span is again the start of one.
    */
   long copySegment(int cursor, List<Node<K>> nodes) {
-    Segment<K> segment = lock(cursor);
+    Segment<K> segment = lockAt(cursor);
     try {
       segment.forEachEntry(nodes::add);
       return segment.span();

@@ -32,8 +32,8 @@ class TableTest {
 
   private long buckets() {
     long buckets = 0;
-    for (long cursor = 0; cursor < Table.HASHES; cursor += table.segmentFor((int) cursor).span()) {
-      buckets += table.segmentFor((int) cursor).bucketCount();
+    for (long cursor = 0; cursor < Table.POSITIONS; cursor += table.segmentAt((int) cursor).span()) {
+      buckets += table.segmentAt((int) cursor).bucketCount();
     }
     return buckets;
   }

@@ -61,8 +61,8 @@ public final class TinyStores implements StoreFactory {
   /** Returns the number of buckets in the table. */
   public int buckets() {
     int buckets = 0;
-    for (long cursor = 0; cursor < Table.HASHES; cursor += table.segmentFor((int) cursor).span()) {
-      buckets += table.segmentFor((int) cursor).bucketCount();
+    for (long cursor = 0; cursor < Table.POSITIONS; cursor += table.segmentAt((int) cursor).span()) {
+      buckets += table.segmentAt((int) cursor).bucketCount();
     }
     return buckets;
   }
@@ -70,7 +70,7 @@ public final class TinyStores implements StoreFactory {
   /** Whether the keys that share this one's hash code have formed a crowd. */
   public boolean isCrowded(Object key) {
     int hash = Table.hash(key);
-    return startsWithCrowd(table.segmentFor(hash), hash);
+    return startsWithCrowd(table.segmentAt(table.position(hash)), hash);
   }
 
   private static <K> boolean startsWithCrowd(Segment<K> segment, int hash) {
