@@ -26,6 +26,10 @@ final class Clearing<K> {
   /** The claims of this thread, when a loader or processor does the clearing. */
   private final Map<Node<K>, HeapClaim<K>> own = new HashMap<>();
 
+  // Of the current segment.
+  private long dropped;
+  private long droppedWeight;
+
   Clearing(HeapStore<K, ?> store, Table<K> table) {
     this.store = store;
     this.table = table;
@@ -57,15 +61,17 @@ final class Clearing<K> {
     own.values().forEach(HeapClaim::empty);
     long now = exactly ? store.clock.now() : -1;
     long count = 0;
-    List<Node<K>> dropped = new ArrayList<>();
     List<Node<K>> rest = new ArrayList<>();
-    for (long cursor = 0; cursor < Table.POSITIONS; dropped.clear(), rest.clear()) {
+    for (long cursor = 0; cursor < Table.POSITIONS; rest.clear()) {
+      dropped = 0;
+      droppedWeight = 0;
       try {
-        cursor += table.removeIf((int) cursor, node -> tryDrop(node, now, dropped), rest);
+        cursor += table.removeIf((int) cursor, node -> tryDrop(node, now), rest);
       } finally {
-        store.space.dropped(dropped);
+        store.space.free(droppedWeight);
+        store.space.count(-dropped);
       }
-      count += dropped.size();
+      count += dropped;
       for (Node<K> node : rest) {
         count += dropSingly(node, now, exactly) ? 1 : 0;
       }
@@ -74,15 +80,14 @@ final class Clearing<K> {
     return count;
   }
 
-  /** The common case, which shares its locks with a whole segment. */
-  private boolean tryDrop(Node<K> node, long now, List<Node<K>> dropped) {
+  /** The common case, which shares its lock and its accounting with a whole segment. */
+  private boolean tryDrop(Node<K> node, long now) {
     long state = node.state();
-    // Listed first, since the list may fail to grow.
-    dropped.add(node);
     if (State.deadline(state) <= now || !node.tryTake(state)) {
-      dropped.remove(dropped.size() - 1);
       return false;
     }
+    dropped++;
+    droppedWeight += node.weight();
     node.swapValue(null);
     node.endAsGone();
     return true;

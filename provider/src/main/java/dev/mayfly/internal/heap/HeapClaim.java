@@ -25,9 +25,15 @@ final class HeapClaim<K> extends Claim<K> {
   /** The value as the holder knows it, which another thread's clearing does not change. */
   private @Nullable Object value;
 
+  /** Whether the key was absent when claimed, so that this claim put the node in the table. */
+  private final boolean newcomer;
+
   private long reserved;
+
+  /** The weight that this claim has added beyond what it reserved. */
+  private long gain;
+
   private boolean written;
-  private boolean resized;
   private long writtenAt;
   private Notice notices = Notice.NONE;
 
@@ -36,6 +42,7 @@ final class HeapClaim<K> extends Claim<K> {
     this.store = store;
     this.node = node;
     this.value = value;
+    newcomer = value == null;
   }
 
   /** Wraps a node that this thread has just claimed. */
@@ -99,10 +106,12 @@ final class HeapClaim<K> extends Claim<K> {
     boolean created = node.swapValue(newValue) == null;
     node.endWrite(next);
 
-    store.space.count(created ? 1 : 0, (long) weight - (created ? 0 : oldWeight) - reserved);
+    if (created) {
+      store.space.count(1);
+    }
+    gain += (long) weight - (created ? 0 : oldWeight) - reserved;
     reserved = 0;
     written = true;
-    resized |= created || weight != oldWeight;
     writtenAt = now;
     store.deadlines.moved(node, state, next);
     return true;
@@ -151,17 +160,12 @@ final class HeapClaim<K> extends Claim<K> {
 
   @Override
   protected void unlock() {
-    store.space.count(0, -reserved);
-    if (resized && node.value() != null && !store.space.canHold(node.weight())) {
+    if (written && node.value() != null && !store.space.canHold(node.weight())) {
       empty();
       store.observer.countEviction();
     }
     letGo(store, node);
-    if (resized) {
-      store.space.admit(node, writtenAt);
-    } else {
-      store.space.claimEnded();
-    }
+    store.space.settle(newcomer && !node.isGone() ? node : null, gain - reserved, writtenAt);
     if (written) {
       store.wrote();
     }

@@ -122,9 +122,9 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     if (!table.link(key, node)) {
       return false;
     }
-    space.count(1, 0);
+    space.count(1);
     deadlines.added(State.deadline(state));
-    space.admit(node, now);
+    space.settle(node, 1, now);
     wrote();
     return true;
   }

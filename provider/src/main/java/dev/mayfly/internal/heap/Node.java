@@ -45,9 +45,6 @@ class Node<K> {
   /** See {@link Usage}. Racy by design: a lost update costs only a little accuracy. */
   short usage;
 
-  /** Which of {@link EvictionPolicy}'s queues counts the node. Guarded by the policy's lock. */
-  byte queue;
-
   Node(int hash, @Nullable K key, @Nullable Object value, long state) {
     this.hash = hash;
     this.key = key;
@@ -162,9 +159,6 @@ class Node<K> {
   static final class Weighted<K> extends Node<K> {
     /** Changed with the value. */
     int weight;
-
-    /** What {@link EvictionPolicy} has counted for it. Guarded by the policy's lock. */
-    int counted;
 
     Weighted(int hash, K key, long state) {
       super(hash, key, null, state);

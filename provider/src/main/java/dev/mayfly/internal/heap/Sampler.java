@@ -138,13 +138,13 @@ final class Sampler {
     due.removeIf(space -> space.earliestDeadline() > now);
     // There may be more caches than one pass reaches, and none may always come last.
     Collections.shuffle(due, ThreadLocalRandom.current());
-    Queue<Space<?>.Sweep> turns = new ArrayDeque<>();
+    Queue<Sweep<?>> turns = new ArrayDeque<>();
     due.forEach(space -> turns.add(space.sweep(now)));
-    List<Space<?>.Sweep> blocked = new ArrayList<>();
+    List<Sweep<?>> blocked = new ArrayList<>();
     boolean leftBlocked = false;
     long nappedNanos = 0;
     while (!turns.isEmpty() && !closed && System.nanoTime() - startNanos < creditNanos) {
-      Space<?>.Sweep sweep = turns.remove();
+      Sweep<?> sweep = turns.remove();
       if (sweep.step()) {
         turns.add(sweep);
       } else if (sweep.wasBlocked()) {

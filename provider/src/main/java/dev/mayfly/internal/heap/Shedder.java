@@ -78,7 +78,7 @@ final class Shedder<K> implements Sheddable {
   public void shed(long count) {
     long now = clock.now();
     long before = space.size();
-    for (Space<K>.Sweep sweep = space.sweep(now); sweep.step(); ) {}
+    for (Sweep<K> sweep = space.sweep(now); sweep.step(); ) {}
     forSome(count - Math.max(0, before - space.size()), node -> space.tryEvict(node, now));
   }
 

@@ -1,15 +1,12 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.GONE;
-
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +22,25 @@ final class Space<K> {
   /** How many due segments a writer searches for dead entries before it evicts a live one. */
   private static final int SEARCH_LIMIT = 32;
 
+  /** One removal in this many tidies the policy's queues, by eight turns for each. */
+  private static final int REMOVALS_PER_TIDY = 32;
+
+  private static final int TIDY_TURNS = 8 * REMOVALS_PER_TIDY;
+
   private final Table<K> table;
   final Deadlines<K> deadlines;
   final Clock clock;
   private final Sampler sampler;
   final Observer<K> observer;
-  private final @Nullable EvictionPolicy<K> policy;
-  private final @Nullable Quota quota;
-  private final LongAdder size = new LongAdder();
+
+  /** Null without a bound. */
+  private final @Nullable Room room;
+
+  /** Null unless the bound evicts. */
+  private final @Nullable Lanes<K> lanes;
+
+  /** Null where the room counts entries already. */
+  private final @Nullable LongAdder size;
 
   Space(
       String cacheName,
@@ -49,103 +57,122 @@ final class Space<K> {
 
     boolean weighted = configuration.getMaxWeight().isPresent();
     OptionalLong bound = weighted ? configuration.getMaxWeight() : configuration.getMaxEntries();
-    boolean evicts = configuration.isEvictionEnabled();
-    policy = bound.isPresent() && evicts ? new EvictionPolicy<>(bound.getAsLong(), weighted) : null;
-    quota =
-        bound.isPresent() && !evicts
-            ? new Quota(cacheName, weighted ? "max-weight" : "max-entries", bound.getAsLong())
+    String setting = weighted ? "max-weight" : "max-entries";
+    room = bound.isPresent() ? new Room(cacheName, setting, bound.getAsLong()) : null;
+    lanes =
+        room != null && configuration.isEvictionEnabled()
+            ? new Lanes<>(new EvictionPolicy<>(room, weighted, this::size), room)
             : null;
+    size = lanes != null && !weighted ? null : new LongAdder();
   }
 
   /** Returns where hits are recorded, or null if nothing is ever evicted for a bound. */
   @Nullable Usage usage() {
-    return policy == null ? null : policy.usage;
+    return lanes == null ? null : lanes.policy.usage;
   }
 
   long size() {
-    return Math.max(0, size.sum());
+    return Math.max(0, size != null ? size.sum() : Objects.requireNonNull(room).used());
   }
 
   long earliestDeadline() {
     return deadlines.earliest();
   }
 
+  /** Whether an entry of this weight could ever stay. */
+  boolean canHold(int weight) {
+    return room == null || weight <= room.bound;
+  }
+
   /** Sets room aside if the cache may not evict, and returns how much. */
   long reserve(long weight) {
-    if (quota == null || weight <= 0) {
+    if (room == null || lanes != null || weight <= 0) {
       return 0;
     }
-    if (!quota.tryReserve(weight)) {
-      Sweep sweep = sweep(clock.now());
+    if (!room.tryReserve(weight)) {
+      Sweep<K> sweep = sweep(clock.now());
       boolean more;
       do {
         more = sweep.step();
-        if (quota.tryReserve(weight)) {
+        if (room.tryReserve(weight)) {
           return weight;
         }
       } while (more);
-      throw quota.refusal();
+      throw room.refusal();
     }
     return weight;
   }
 
-  /** Records a change in the number of entries, and in their weight beyond what was reserved. */
-  void count(int entries, long weight) {
-    if (entries != 0) {
+  /** Records a change in the number of entries. */
+  void count(long entries) {
+    if (size != null) {
       size.add(entries);
     }
-    if (quota != null) {
-      quota.adjust(weight);
+  }
+
+  /** Gives back the room of entries that have lost their values, other than by eviction. */
+  void free(long weight) {
+    if (room != null) {
+      room.add(-weight);
     }
   }
 
   /**
-   * Makes room for a node that has just gained its value or changed its weight.
+   * Ends a creation or a claim, by making room for what it added.
    *
+   * @param newcomer the node, if the caller put it in the table
+   * @param gain the weight added beyond what was reserved
    * @param knownNow the time, or zero if the caller has not read it
    */
-  void admit(Node<K> node, long knownNow) {
-    boolean full = policy != null && policy.lacksRoomFor(node);
-    long now = knownNow;
-    if (full || sampler.isBehind()) {
-      now = knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
-      reclaimFor(node, now);
+  void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {
+    if (lanes == null) {
+      free(-gain);
+    } else if (newcomer != null || gain != 0 || lanes.room.lacks(0)) {
+      makeRoom(lanes, newcomer, gain, knownNow);
     }
-    if (policy != null) {
-      evictFrom(policy, policy.admit(node), now);
-    }
-  }
-
-  /** Resumes an eviction that found only claimed entries. */
-  void claimEnded() {
-    if (policy != null && policy.hasExcess()) {
-      evictFrom(policy, null, clock.nowToJudge(deadlines.earliest()));
+    if (newcomer != null && sampler.isBehind()) {
+      sweep(now(knownNow)).step();
     }
   }
 
-  /** Reclaims one segment's dead entries, and more while the node still lacks room. */
-  private void reclaimFor(Node<K> node, long now) {
-    if (deadlines.earliest() <= now) {
-      Sweep sweep = sweep(now);
-      int steps = 0;
-      while (sweep.step()
-          && policy != null
-          && policy.lacksRoomFor(node)
-          && ++steps < SEARCH_LIMIT) {}
-    }
+  private long now(long knownNow) {
+    return knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
   }
 
-  /** Whether an entry of this weight could ever stay. */
-  boolean canHold(int weight) {
-    return policy == null || policy.canHold(weight);
-  }
-
-  private void evictFrom(EvictionPolicy<K> policy, @Nullable Node<K> first, long now) {
-    if (first != null) {
-      evict(first, now);
-    }
-    for (Node<K> victim; policy.hasExcess() && (victim = policy.takeVictim()) != null; ) {
-      evict(victim, now);
+  private void makeRoom(
+      Lanes<K> lanes, @Nullable Node<K> newcomer, long gain, long knownNow) {
+    Room room = lanes.room;
+    long debt = gain;
+    try {
+      if (newcomer != null) {
+        lanes.add(newcomer);
+      }
+      debt = room.charge(debt);
+      long now = debt > 0 ? now(knownNow) : 0;
+      if (debt > 0 && deadlines.earliest() <= now) {
+        Sweep<K> sweep = sweep(now);
+        for (int steps = 0; debt > 0 && steps < SEARCH_LIMIT && sweep.step(); steps++) {
+          debt = room.charge(debt);
+        }
+        debt = room.charge(debt);
+      }
+      for (int round = 0; debt > 0; debt = room.charge(debt)) {
+        Node<K> victim = lanes.takeVictim();
+        if (victim != null) {
+          debt -= victim.weight();
+          evict(victim, now);
+        } else {
+          // Shown before the last look, so that whoever ends a claim after it takes over the debt.
+          room.add(debt);
+          debt = 0;
+          if (!lanes.mayHaveVictim()) {
+            return;
+          }
+          SpinLock.pause(round++);
+        }
+      }
+    } finally {
+      room.add(debt);
     }
   }
 
@@ -154,23 +181,18 @@ final class Space<K> {
     if (!node.tryTake(node.state())) {
       return false;
     }
+    free(node.weight());
     evict(node, now);
-    forget(node);
+    tidyNowAndThen();
     return true;
   }
 
-  /** Removes a node that has been taken. */
-  private void evict(Node<K> node, long now) {
-    long deadline = State.deadline(node.state());
-    if (deadline <= now) {
-      dropExpired(node, /* sampled= */ true).handOff();
+  private void evict(Node<K> taken, long now) {
+    if (State.deadline(taken.state()) <= now) {
+      dropExpired(taken, /* sampled= */ true).handOff();
     } else {
-      drop(node);
+      drop(taken);
       observer.countEviction();
-    }
-    if (node instanceof Node.Weighted) {
-      // A writer that reweighed it may have had it counted again meanwhile.
-      forget(node);
     }
   }
 
@@ -179,8 +201,9 @@ final class Space<K> {
     if (!node.tryTake(state)) {
       return null;
     }
+    free(node.weight());
     Object value = drop(node);
-    forget(node);
+    tidyNowAndThen();
     return value;
   }
 
@@ -194,29 +217,11 @@ final class Space<K> {
     Object old = node.swapValue(null);
     node.endWrite(next);
     if (old != null) {
-      count(-1, -weight);
-      forget(node);
+      free(weight);
+      count(-1);
+      tidyNowAndThen();
     }
     return true;
-  }
-
-  /** Accounts for entries that left the table together. */
-  void dropped(List<Node<K>> nodes) {
-    long weight = 0;
-    for (int i = 0; quota != null && i < nodes.size(); i++) {
-      weight += nodes.get(i).weight();
-    }
-    count(-nodes.size(), -weight);
-    if (policy != null) {
-      policy.forgetAll(nodes);
-    }
-  }
-
-  /** Ends a series of {@link #dropped} calls. */
-  void tidy() {
-    if (policy != null) {
-      policy.tidy();
-    }
   }
 
   /** Expires an entry that a call on its key found dead, unless its state has changed. */
@@ -224,105 +229,57 @@ final class Space<K> {
     if (!node.tryTake(state)) {
       return false;
     }
-    Notice notice = dropExpired(node, /* sampled= */ false);
-    forget(node);
-    notice.deliver();
+    Notice notice = expire(node, /* sampled= */ false);
+    try {
+      tidyNowAndThen();
+    } finally {
+      notice.deliver();
+    }
     return true;
   }
 
-  private Notice dropExpired(Node<K> node, boolean sampled) {
+  Notice expire(Node<K> taken, boolean sampled) {
+    free(taken.weight());
+    return dropExpired(taken, sampled);
+  }
+
+  private Notice dropExpired(Node<K> taken, boolean sampled) {
     try {
       observer.countExpiration(sampled);
-      K key = Objects.requireNonNull(node.key);
-      return observer.changed(EventType.EXPIRED, key, node.hash, node.value(), null);
+      K key = Objects.requireNonNull(taken.key);
+      return observer.changed(EventType.EXPIRED, key, taken.hash, taken.value(), null);
     } finally {
-      drop(node);
+      drop(taken);
     }
   }
 
   /** Ends the write of a taken node by taking it out of the table, and returns its value. */
-  @Nullable Object drop(Node<K> node) {
-    Object value = node.swapValue(null);
+  @Nullable Object drop(Node<K> taken) {
+    Object value = taken.swapValue(null);
     try {
       if (value != null) {
-        count(-1, -node.weight());
+        count(-1);
       }
-      table.unlink(node);
+      table.unlink(taken);
     } finally {
-      node.endAsGone();
+      taken.endAsGone();
     }
     return value;
   }
 
-  /** Tells the policy that a node has lost its value. */
-  void forget(Node<K> node) {
-    if (policy != null) {
-      policy.forget(node);
+  /** Follows each removal, so that the policy's queues shrink with the cache. */
+  void tidyNowAndThen() {
+    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
+      lanes.policy.tidy(TIDY_TURNS);
     }
   }
 
-  Sweep sweep(long now) {
-    return new Sweep(now);
+  /** Follows a removal of everything. */
+  void tidy() {
+    while (lanes != null && lanes.policy.tidy(TIDY_TURNS)) {}
   }
 
-  /** One thread's run of reclaiming what was dead at one time. */
-  final class Sweep {
-    private final long now;
-    private final List<Node<K>> dead = new ArrayList<>();
-    private int lapsEnded;
-    private boolean blocked;
-
-    private Sweep(long now) {
-      this.now = now;
-    }
-
-    /** Reclaims one segment's dead entries, and returns whether there may be more. */
-    boolean step() {
-      boolean due = deadlines.earliest() <= now;
-      blocked = due && !observer.hasRoom();
-      if (!due || blocked) {
-        return false;
-      }
-      if (!deadlines.collectNext(now, dead)) {
-        // The first lap may have been joined halfway. What outlasts a second is claimed.
-        return ++lapsEnded < 2;
-      }
-      int next = 0;
-      try {
-        for (; next < dead.size(); next++) {
-          reclaim(dead.get(next));
-        }
-      } finally {
-        // No bound covers these any more, so an OutOfMemoryError would hide them from all sweeps.
-        for (; next < dead.size(); next++) {
-          deadlines.watch(dead.get(next), now);
-        }
-      }
-      dead.clear();
-      return true;
-    }
-
-    /** Whether the last step stopped only because the listeners' backlog was full. */
-    boolean wasBlocked() {
-      return blocked;
-    }
-
-    boolean hasRoom() {
-      return observer.hasRoom();
-    }
-
-    private void reclaim(Node<K> node) {
-      long state = node.state();
-      if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
-        dropExpired(node, /* sampled= */ true).handOff();
-        forget(node);
-      } else if (!State.is(state, GONE)) {
-        if (!observer.hasRoom()) {
-          // It is left for lack of room, so the next lap is worth making.
-          lapsEnded = 0;
-        }
-        deadlines.watch(node, State.deadline(node.state()));
-      }
-    }
+  Sweep<K> sweep(long now) {
+    return new Sweep<>(this, now);
   }
 }

@@ -44,7 +44,7 @@ class SweepTest {
   }
 
   private void sweep(HeapStore<?, ?> store) {
-    Space<?>.Sweep sweep = store.space.sweep(clock.millis());
+    Sweep<?> sweep = store.space.sweep(clock.millis());
     while (sweep.step()) {}
   }
 

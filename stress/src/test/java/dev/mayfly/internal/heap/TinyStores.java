@@ -54,7 +54,7 @@ public final class TinyStores implements StoreFactory {
 
   /** Does one pass of the sampler. */
   public void sweep() {
-    Space<?>.Sweep sweep = store.space.sweep(clock.now());
+    Sweep<?> sweep = store.space.sweep(clock.now());
     while (sweep.step()) {}
   }
 
