@@ -26,6 +26,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-jcache</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>3.7</version>

@@ -2,6 +2,7 @@ package dev.mayfly.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mayfly.testing.EveryEventListener;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -11,22 +12,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
-import javax.cache.event.CacheEntryExpiredListener;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 import javax.cache.event.EventType;
 
 /**
  * Rebuilds a cache from its events alone. Each event must start from the value that the key's last
  * one left, so one that is lost, repeated or out of order shows.
  */
-final class Ledger
-    implements CacheEntryCreatedListener<Long, Long>,
-        CacheEntryUpdatedListener<Long, Long>,
-        CacheEntryRemovedListener<Long, Long>,
-        CacheEntryExpiredListener<Long, Long> {
+final class Ledger extends EveryEventListener<Long, Long> {
   /** Unlike a hash map, it shrinks after a burst, so the heap's growth is the cache's alone. */
   private final Map<Long, Long> entries = new ConcurrentSkipListMap<>();
 
@@ -55,40 +48,19 @@ final class Ledger
     assertThat(firstFault.get()).as("an event that does not follow from the one before").isNull();
   }
 
-  private void record(Iterable<CacheEntryEvent<? extends Long, ? extends Long>> events) {
-    for (var event : events) {
-      EventType type = event.getEventType();
-      Long known =
-          type == EventType.CREATED || type == EventType.UPDATED
-              ? entries.put(event.getKey(), event.getValue())
-              : entries.remove(event.getKey());
-      if (!Objects.equals(known, event.getOldValue())) {
-        firstFault.compareAndSet(
-            null,
-            "%s of key %d from %s, where the last event left %s"
-                .formatted(type, event.getKey(), event.getOldValue(), known));
-      }
-      counts.get(type).increment();
+  @Override
+  protected void hear(CacheEntryEvent<? extends Long, ? extends Long> event) {
+    EventType type = event.getEventType();
+    Long known =
+        type == EventType.CREATED || type == EventType.UPDATED
+            ? entries.put(event.getKey(), event.getValue())
+            : entries.remove(event.getKey());
+    if (!Objects.equals(known, event.getOldValue())) {
+      firstFault.compareAndSet(
+          null,
+          "%s of key %d from %s, where the last event left %s"
+              .formatted(type, event.getKey(), event.getOldValue(), known));
     }
-  }
-
-  @Override
-  public void onCreated(Iterable<CacheEntryEvent<? extends Long, ? extends Long>> events) {
-    record(events);
-  }
-
-  @Override
-  public void onUpdated(Iterable<CacheEntryEvent<? extends Long, ? extends Long>> events) {
-    record(events);
-  }
-
-  @Override
-  public void onRemoved(Iterable<CacheEntryEvent<? extends Long, ? extends Long>> events) {
-    record(events);
-  }
-
-  @Override
-  public void onExpired(Iterable<CacheEntryEvent<? extends Long, ? extends Long>> events) {
-    record(events);
+    counts.get(type).increment();
   }
 }

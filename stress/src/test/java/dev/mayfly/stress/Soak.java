@@ -1,5 +1,6 @@
 package dev.mayfly.stress;
 
+import static dev.mayfly.testing.Eventually.eventually;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static javax.cache.event.EventType.CREATED;
 import static javax.cache.event.EventType.EXPIRED;
@@ -25,7 +26,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import javax.cache.CacheManager;
 
 /**
@@ -139,7 +139,7 @@ public final class Soak {
     }
   }
 
-  private void audit() throws InterruptedException {
+  private void audit() {
     for (Traffic traffic : List.of(heard, bounded)) {
       int survivors = settle(traffic.cache).size();
       MayflyStatistics statistics = traffic.cache.statistics();
@@ -160,11 +160,10 @@ public final class Soak {
     assertThat(sum).as("the sum of the counters").isEqualTo(steps);
   }
 
-  private static void audit(MayflyCache<Long, Long> cache, Ledger ledger)
-      throws InterruptedException {
+  private static void audit(MayflyCache<Long, Long> cache, Ledger ledger) {
     Set<Long> survivors = settle(cache);
     MayflyStatistics statistics = cache.statistics();
-    await(
+    eventually(
         "every event of " + cache,
         () ->
             ledger.keys().equals(survivors)
@@ -178,17 +177,10 @@ public final class Soak {
   }
 
   /** Waits until the sampler alone has reclaimed all that has a deadline, and returns the rest. */
-  private static Set<Long> settle(MayflyCache<Long, Long> cache) throws InterruptedException {
+  private static Set<Long> settle(MayflyCache<Long, Long> cache) {
     Set<Long> survivors = Traffic.eternalKeys(cache);
-    await("the sampler to empty " + cache, () -> cache.size() == survivors.size());
+    eventually("the sampler to empty " + cache, () -> cache.size() == survivors.size());
     return survivors;
-  }
-
-  private static void await(String what, BooleanSupplier condition) throws InterruptedException {
-    for (long end = System.nanoTime() + SECONDS.toNanos(30); !condition.getAsBoolean(); ) {
-      assertThat(end - System.nanoTime()).as("time left to wait for %s", what).isPositive();
-      Thread.sleep(10);
-    }
   }
 
   /**
