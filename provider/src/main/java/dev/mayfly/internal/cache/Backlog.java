@@ -1,6 +1,6 @@
 package dev.mayfly.internal.cache;
 
-import dev.mayfly.internal.store.Listening;
+import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Waits;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -31,35 +31,13 @@ final class Backlog {
     this.waits = waits;
   }
 
-  /** Returns the backlog that the current thread's outermost running listener belongs to. */
-  private static @Nullable Backlog origin() {
-    return (Backlog) Listening.origin();
-  }
-
-  static boolean isInsideListener() {
-    return origin() != null;
-  }
-
-  /** Marks the current thread as running listeners, and returns what {@link #leave} restores. */
-  @Nullable Backlog enter() {
-    Backlog outer = origin();
-    if (outer == null) {
-      Listening.setOrigin(this);
-    }
-    return outer;
-  }
-
-  static void leave(@Nullable Backlog outer) {
-    Listening.setOrigin(outer);
-  }
-
   boolean hasRoom() {
     return size.get() < LIMIT;
   }
 
   /** Counts an event, and returns the backlog that must hear when it is {@link #done}. */
   Backlog add() {
-    Backlog origin = origin();
+    Backlog origin = (Backlog) Activity.listeningTo();
     Backlog charged = origin != null ? origin : this;
     charged.size.incrementAndGet();
     return charged;
@@ -71,7 +49,7 @@ final class Backlog {
 
   /** Polls, since waking writers for each event would slow the listener that they wait for. */
   void awaitRoom() {
-    if (hasRoom() || isInsideListener()) {
+    if (hasRoom() || Activity.listeningTo() != null) {
       return;
     }
     long start = System.nanoTime();

@@ -3,7 +3,7 @@ package dev.mayfly.internal.cache;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Activity;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +73,7 @@ final class Callbacks {
   void close(long endOfGraceNanos) {
     stop();
     // A callback that closes its own cache would wait for itself.
-    int own = Backlog.isInsideListener() || Claim.anyHeld() ? 1 : 0;
+    int own = Activity.isIdle() ? 0 : 1;
     while (running() > own
         && System.nanoTime() - endOfGraceNanos < 0
         && !Thread.currentThread().isInterrupted()) {

@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Store;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Claims<K> {
   private void awaitRoom() {
     // Callbacks that recurse without end must overflow here. Inside the store, the error could
     // also strike the code that lets go of the key.
-    if (!Turns.mayWait()) {
+    if (!Activity.isIdle()) {
       descend(STACK_RESERVE_FRAMES);
     }
     backlog.awaitRoom();

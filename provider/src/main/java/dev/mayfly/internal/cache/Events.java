@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
@@ -153,7 +154,7 @@ final class Events<K, V> implements Observer<K> {
 
   @Override
   public boolean mayWait() {
-    return Turns.mayWait();
+    return Activity.isIdle();
   }
 
   @Override
@@ -190,21 +191,23 @@ final class Events<K, V> implements Observer<K> {
   }
 
   private void tellAsynchronous(Listener<K, V> listener, Event<K, V> event, Backlog charged) {
-    Backlog outer = charged.enter();
+    boolean outermost = Activity.startListening(charged);
     try {
       Throwable failure = listener.tell(event);
       if (failure != null) {
         LOGGER.log(Level.WARNING, describe(listener, event), failure);
       }
     } finally {
-      Backlog.leave(outer);
+      if (outermost) {
+        Activity.endListening();
+      }
       charged.done();
     }
   }
 
   private void tellSynchronous(List<Listener<K, V>> audience, Event<K, V> event, boolean rethrow) {
     CacheEntryListenerException thrown = null;
-    Backlog outer = backlog.enter();
+    boolean outermost = Activity.startListening(backlog);
     try {
       for (Listener<K, V> listener : audience) {
         boolean hears = listener.worker == null && listener.hears(event.getEventType());
@@ -219,7 +222,9 @@ final class Events<K, V> implements Observer<K> {
         }
       }
     } finally {
-      Backlog.leave(outer);
+      if (outermost) {
+        Activity.endListening();
+      }
     }
     if (thrown != null) {
       throw thrown;

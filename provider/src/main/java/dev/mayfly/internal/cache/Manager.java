@@ -209,7 +209,7 @@ public final class Manager implements CacheManager {
   public void enableStatistics(String name, boolean enabled) {
     JCache<?, ?> cache = find(name, Object.class, Object.class);
     if (cache != null) {
-      cache.management.enableStatistics(enabled);
+      cache.enableStatistics(enabled);
     }
   }
 

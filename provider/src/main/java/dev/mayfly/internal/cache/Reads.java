@@ -79,6 +79,10 @@ final class Reads<K, V> {
       return value;
     }
     statistics.read(start, false);
+    return loadIfReadThrough(key, lifetime);
+  }
+
+  @Nullable V loadIfReadThrough(K key, Lifetime lifetime) {
     return parts.source().readsThrough() ? load(key, lifetime) : null;
   }
 

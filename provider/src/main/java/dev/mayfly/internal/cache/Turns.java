@@ -1,6 +1,6 @@
 package dev.mayfly.internal.cache;
 
-import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Waits;
 import java.util.Objects;
@@ -43,16 +43,12 @@ final class Turns {
   private final Waits waits;
 
   /** The last turn of each hash that has one unfinished. */
-  private final ConcurrentHashMap<Integer, Turn> last = new ConcurrentHashMap<>();
+  private final ConcurrentHashMap<Integer, Turn> last = new ConcurrentHashMap<>(700);
 
   Turns(Backlog backlog, Worker worker, Waits waits) {
     this.backlog = backlog;
     this.worker = worker;
     this.waits = waits;
-  }
-
-  static boolean mayWait() {
-    return !Backlog.isInsideListener() && !Claim.anyHeld();
   }
 
   /**
@@ -101,12 +97,12 @@ final class Turns {
 
     @Override
     public void deliver() {
-      if (incidental && Claim.anyHeld()) {
+      if (incidental && Activity.holdsClaim()) {
         // Its listeners may want one of this thread's keys.
         handOff();
       } else if (isReady()) {
         run(!incidental);
-      } else if (incidental || !mayWait()) {
+      } else if (incidental || !Activity.isIdle()) {
         if (abandon()) {
           run(!incidental);
         }

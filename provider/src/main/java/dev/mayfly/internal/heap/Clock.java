@@ -23,6 +23,10 @@ final class Clock {
     return Math.max(0, source.millis());
   }
 
+  boolean isBefore(long deadline) {
+    return deadline > horizon || deadline > now();
+  }
+
   /** Returns a time to compare a deadline with: the real one if it matters, and otherwise zero. */
   long nowToJudge(long deadline) {
     return deadline <= horizon ? now() : 0;

@@ -121,7 +121,7 @@ final class EvictionPolicy<K> {
   private void insert(Node<K> node) {
     if (++insertsInTick >= capacity / TICKS_PER_CAPACITY) {
       insertsInTick = 0;
-      usage.tick = (usage.tick + 1) % Usage.TICKS;
+      usage.advance();
       long weight = room.used();
       if (weighted && weight > 0) {
         // At most double, so that a few light entries at the start do not stop the ticks.
@@ -129,7 +129,7 @@ final class EvictionPolicy<K> {
       }
     }
     boolean full = room.lacks(node.weight());
-    Usage.set(node, usage.tick, 1, 0);
+    Usage.set(node, usage.tick(), 1, 0);
     if (ghosts != null) {
       welcomeBack(node, ghosts, full);
     }
@@ -149,7 +149,7 @@ final class EvictionPolicy<K> {
     if (ghost == 0) {
       return;
     }
-    int now = usage.tick;
+    int now = usage.tick();
     int frequency = Ghosts.frequency(ghost);
     int lives = 0;
     Node<K> rival = full ? mainVictim() : null;

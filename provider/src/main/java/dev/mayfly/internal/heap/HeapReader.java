@@ -55,14 +55,16 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       return null;
     }
     recordUse(node);
-    // The first round of read, for a plain hit.
+    return onAccess.keeps() ? peek(node) : read(node, onAccess);
+  }
+
+  /** Does {@link #read} without an access, and its first round outside the loop. */
+  private @Nullable Object peek(Node<K> node) {
     long state = node.state();
     Object value = node.value();
-    long deadline = State.deadline(state);
-    if (onAccess.keeps() && state == node.state() && deadline > clock.nowToJudge(deadline)) {
-      return value;
-    }
-    return read(node, onAccess);
+    return state == node.state() && clock.isBefore(State.deadline(state))
+        ? value
+        : read(node, Expiry.KEEP);
   }
 
   /** Reads the clock once, after all the entries: what is alive then was alive when it was read. */
@@ -83,13 +85,13 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         earliest = Math.min(earliest, state == node.state() ? State.deadline(state) : 0);
       }
     }
-    return earliest > clock.nowToJudge(earliest) ? values : Store.super.getAll(keys, onAccess);
+    return clock.isBefore(earliest) ? values : Store.super.getAll(keys, onAccess);
   }
 
   @Override
   public boolean contains(K key) {
     Node<K> node = table.find(key, Table.hash(key));
-    return node != null && read(node, Expiry.KEEP) != null;
+    return node != null && peek(node) != null;
   }
 
   private @Nullable Object read(Node<K> node, Expiry onAccess) {

@@ -24,11 +24,13 @@ final class Lanes<K> {
 
   final EvictionPolicy<K> policy;
   final Room room;
+  private final Usage usage;
   private final AtomicReferenceArray<@Nullable Lane> lanes = new AtomicReferenceArray<>(COUNT);
 
   Lanes(EvictionPolicy<K> policy, Room room) {
     this.policy = policy;
     this.room = room;
+    usage = policy.usage;
   }
 
   /** Makes a new node a candidate for eviction, until it is gone. */
@@ -116,7 +118,7 @@ final class Lanes<K> {
   private final class Lane {
     final SpinLock lock = new SpinLock();
     final int batch = (int) Math.max(1, Math.min(policy.capacity() / (32 * COUNT), LARGEST_BATCH));
-    final int tick = policy.usage.tick;
+    final int tick = usage.tick();
 
     // Guarded by lock.
     final Queue<Node<K>> arrivals = new ArrayDeque<>(batch);
@@ -124,7 +126,7 @@ final class Lanes<K> {
 
     /** Whether the cache has taken in about as many entries as it holds since the lane opened. */
     boolean isOutdated() {
-      return ((policy.usage.tick - tick) & (Usage.TICKS - 1)) >= EvictionPolicy.TICKS_PER_CAPACITY;
+      return ((usage.tick() - tick) & (Usage.TICKS - 1)) >= EvictionPolicy.TICKS_PER_CAPACITY;
     }
   }
 }

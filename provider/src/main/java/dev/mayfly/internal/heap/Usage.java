@@ -13,11 +13,26 @@ final class Usage {
   static final int MAX_FREQUENCY = 7;
   private static final int MAX_LIVES = 3;
 
-  /** Written under the policy's lock, and read without one. */
-  int tick;
+  // The policy writes its other fields all the time, and a collector may move them next to these.
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"})
+  private long before0, before1, before2, before3, before4;
+
+  /** Written under the policy's lock, and read without one. A long, to stay amid the padding. */
+  private long tick;
+
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"})
+  private long after0, after1, after2, after3, after4, after5, after6;
+
+  int tick() {
+    return (int) tick;
+  }
+
+  void advance() {
+    tick = (tick + 1) % TICKS;
+  }
 
   void record(Node<?> node) {
-    int now = tick;
+    int now = tick();
     if (stamp(node) != now) {
       set(
           node,

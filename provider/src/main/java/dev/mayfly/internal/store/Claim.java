@@ -2,7 +2,6 @@ package dev.mayfly.internal.store;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +14,12 @@ import org.jspecify.annotations.Nullable;
  * failure leaks a claim.
  */
 public abstract class Claim<K> implements AutoCloseable {
-  // An Object[] rather than a class of ours, so that an idle pool thread pins no class loader.
-  private static final ThreadLocal<@Nullable Object[]> NEWEST =
-      ThreadLocal.withInitial(() -> new Object[1]);
-
   private final Store<K, ?> store;
   private final K key;
   private final Object resource;
 
   // Confined to the holder's thread.
-  private final @Nullable Object[] newest = newestSlot();
+  private final @Nullable Object[] slots = Activity.slotsToWrite();
   private @Nullable Claim<?> older;
   private @Nullable Claim<?> newer;
   private boolean released;
@@ -38,29 +33,11 @@ public abstract class Claim<K> implements AutoCloseable {
     this.store = store;
     this.key = key;
     this.resource = resource;
-    older = (Claim<?>) newest[0];
+    older = (Claim<?>) slots[Activity.NEWEST_CLAIM];
     if (older != null) {
       older.newer = this;
     }
-    newest[0] = this;
-  }
-
-  /**
-   * Now and then replaces the slot, to keep it young and in this thread's own memory. Storing into
-   * an old one pays the collector's barrier, and perhaps shares a cache line with another thread's.
-   */
-  private static @Nullable Object[] newestSlot() {
-    @Nullable Object[] slot = NEWEST.get();
-    if (slot[0] == null && (ThreadLocalRandom.current().nextInt() & 255) == 0) {
-      slot = new Object[1];
-      NEWEST.set(slot);
-    }
-    return slot;
-  }
-
-  /** Whether the current thread holds any claim, on any store. */
-  public static boolean anyHeld() {
-    return NEWEST.get()[0] != null;
+    slots[Activity.NEWEST_CLAIM] = this;
   }
 
   /** Returns the claims that the current thread holds on {@code store}. */
@@ -77,7 +54,7 @@ public abstract class Claim<K> implements AutoCloseable {
 
   static List<Claim<?>> held() {
     List<Claim<?>> claims = new ArrayList<>();
-    for (Claim<?> claim = (Claim<?>) NEWEST.get()[0]; claim != null; claim = claim.older) {
+    for (Claim<?> claim = Activity.newestClaim(); claim != null; claim = claim.older) {
       claims.add(claim);
     }
     return claims;
@@ -145,7 +122,7 @@ public abstract class Claim<K> implements AutoCloseable {
     if (newer != null) {
       newer.older = older;
     } else {
-      newest[0] = older;
+      slots[Activity.NEWEST_CLAIM] = older;
     }
     unlock();
   }

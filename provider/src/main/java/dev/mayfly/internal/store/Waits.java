@@ -122,7 +122,7 @@ public final class Waits {
           throw new CycleException(cacheName, steps == 1);
         }
       }
-      if (Listening.origin() != null) {
+      if (Activity.listeningTo() != null) {
         WANTED_BY_LISTENER.put(Thread.currentThread(), resource);
       }
       WAITERS.computeIfAbsent(resource, unused -> new ArrayList<>()).add(Thread.currentThread());
