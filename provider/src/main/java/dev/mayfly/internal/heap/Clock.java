@@ -24,7 +24,7 @@ final class Clock {
   }
 
   boolean isBefore(long deadline) {
-    return deadline > horizon || deadline > now();
+    return deadline > horizon || (deadline > 0 && deadline > source.millis());
   }
 
   /** Returns a time to compare a deadline with: the real one if it matters, and otherwise zero. */

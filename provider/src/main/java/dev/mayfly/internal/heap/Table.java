@@ -83,7 +83,8 @@ final class Table<K> implements Iterable<Node<K>> {
 
   private @Nullable Node<K>[] pageFor(int hash) {
     @Nullable Node<K>[][] all = pages;
-    @Nullable Node<K>[] page = all[slot(position(hash), all.length)];
+    // The slot of the hash's position, without waiting for a multiplication.
+    @Nullable Node<K>[] page = all[(hash >>> (Integer.numberOfLeadingZeros(all.length) + 1 - bucketBits)) & (all.length - 1)];
     VarHandle.acquireFence();
     return page;
   }
