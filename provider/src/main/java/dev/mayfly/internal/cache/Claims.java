@@ -30,7 +30,8 @@ final class Claims<K> {
     return store.claim(key);
   }
 
-  private void awaitRoom() {
+  /** Comes before each write that can bring an event. */
+  void awaitRoom() {
     // Callbacks that recurse without end must overflow here. Inside the store, the error could
     // also strike the code that lets go of the key.
     if (!Activity.isIdle()) {

@@ -5,6 +5,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
@@ -62,7 +63,10 @@ final class Writes<K, V> {
     long start = statistics.start();
     Expiry chosen = lifetimes.choose(key, value, lifetime);
     if (needsClaim() || !lifetimes.isSimple(chosen)) {
-      return putUnderClaim(key, value, mode, chosen, start);
+      boolean onlyOverwrites = mode == WriteMode.ALWAYS || mode == WriteMode.IF_PRESENT;
+      return onlyOverwrites && tryReplace(key, null, value, chosen, mode, start)
+          ? value
+          : putUnderClaim(key, value, mode, chosen, start);
     }
     Object stored = codec.encode(value);
     Object old =
@@ -93,12 +97,38 @@ final class Writes<K, V> {
       statistics.removed(start, old != null ? 1 : 0);
       return old;
     }
+    if (mode == WriteMode.ALWAYS && tryReplace(key, null, null, Expiry.KEEP, mode, start)) {
+      return key;
+    }
     try (Claim<K> claim = claims.one(key)) {
       Object old = claim.value();
       countLook(start, mode, old);
       remove(claim, start);
       return old;
     }
+  }
+
+  /** Spares a live entry the claim, when only listeners or a comparison would call for one. */
+  private boolean tryReplace(
+      K key, @Nullable V expected, @Nullable V value, Expiry chosen, WriteMode mode, long start) {
+    if (alwaysClaims || !lifetimes.isSimple(chosen)) {
+      return false;
+    }
+    if (events.hasListeners()) {
+      claims.awaitRoom();
+    }
+    Notice notice = store.tryReplace(key, expected, value, lifetimes.onUpdate(chosen));
+    if (notice == null) {
+      return false;
+    }
+    try {
+      countLook(start, mode, key);
+      statistics.put(start, value != null ? 1 : 0);
+      statistics.removed(start, value == null ? 1 : 0);
+    } finally {
+      notice.deliver();
+    }
+    return true;
   }
 
   private void countLook(long start, WriteMode mode, @Nullable Object old) {
@@ -110,6 +140,13 @@ final class Writes<K, V> {
   /** Replaces the value if it equals {@code expected}, or removes it if {@code value} is null. */
   boolean compareAndSet(K key, V expected, @Nullable V value) {
     long start = statistics.start();
+    Expiry chosen = value == null ? Expiry.KEEP : Expiry.CONFIGURED;
+    return (!lifetimes.variesByEntry()
+            && tryReplace(key, expected, value, chosen, WriteMode.IF_PRESENT, start))
+        || compareAndSetUnderClaim(key, expected, value, start);
+  }
+
+  private boolean compareAndSetUnderClaim(K key, V expected, @Nullable V value, long start) {
     try (Claim<K> claim = claims.one(key)) {
       Object old = claim.value();
       statistics.read(start, old != null);

@@ -9,12 +9,14 @@ import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +75,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       }
       long state = node.settledState();
       long now = clock.nowFor(state, onUpdate);
-      if (!isFreeAndAlive(node, state, now)) {
+      if (!mayWrite(node, state, now)) {
         continue;
       }
       if (!mode.applies(true)) {
@@ -102,8 +104,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
         if (now == 0 || i % WRITES_PER_CLOCK_READING == 0) {
           now = clock.nowFor(state, onUpdate);
         }
-        if (!State.is(state, CLAIMED | WRITING | GONE)
-            && State.deadline(state) > now
+        if (isFreeAndAlive(state, now)
             && tryUpdate(node, state, values.get(i), State.after(state, onUpdate, now)) != null) {
           continue;
         }
@@ -142,12 +143,50 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   @Override
+  public @Nullable Notice tryReplace(
+      K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
+    // First, since nothing that can fail may follow the notice.
+    wrote();
+    Node<K> node = table.find(key, Table.hash(key));
+    Object old = node == null ? null : node.value();
+    if (node == null || old == null || (expected != null && !expected.equals(codec.decode(old)))) {
+      return null;
+    }
+    Object stored = value == null ? null : codec.encode(value);
+    long state = node.state();
+    long now = clock.nowFor(state, onUpdate);
+    long next = State.after(state, onUpdate, now);
+    if (!isFreeAndAlive(state, now) || !node.tryBeginWrite(state, next)) {
+      return null;
+    }
+    if (node.value() != old) {
+      // Nobody has acted on the earlier deadline: whoever finds it passed waits for the write.
+      node.endWrite(state);
+      return null;
+    }
+    return stored == null ? space.remove(node) : replace(node, stored, state, next);
+  }
+
+  /** Ends a write, and queues its event before another write can. */
+  private Notice replace(Node<K> node, Object stored, long state, long next) {
+    try {
+      Object old = node.swapValue(stored);
+      deadlines.moved(node, state, next);
+      recordUse(node);
+      K ownKey = Objects.requireNonNull(node.key);
+      return observer.changed(EventType.UPDATED, ownKey, node.hash, old, stored);
+    } finally {
+      node.endWrite(next);
+    }
+  }
+
+  @Override
   public @Nullable Object expire(K key, Expiry expiry, ExpireCondition condition) {
     int hash = Table.hash(key);
     for (Node<K> node; (node = findUnclaimed(key, hash)) != null; ) {
       long state = node.settledState();
       long now = clock.nowFor(state, expiry);
-      if (!isFreeAndAlive(node, state, now)) {
+      if (!mayWrite(node, state, now)) {
         continue;
       }
       long next = State.after(state, expiry, now);
@@ -196,7 +235,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       if (!wait && State.is(state, CLAIMED)) {
         return null;
       }
-      if (isFreeAndAlive(node, state, clock.nowFor(state, Expiry.KEEP))
+      if (mayWrite(node, state, clock.nowFor(state, Expiry.KEEP))
           && node.tryBeginWrite(state, state)) {
         // Read inside a write. Before it, the version could wrap under a stalled thread; after it,
         // a clearing could take the value away.
@@ -208,27 +247,32 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     }
   }
 
-  /** Whether a writer may act on this state. Expires the entry if it is dead. */
-  private boolean isFreeAndAlive(Node<K> node, long state, long now) {
-    if (State.is(state, CLAIMED | GONE)) {
-      return false;
+  private static boolean isFreeAndAlive(long state, long now) {
+    return !State.is(state, CLAIMED | WRITING | GONE) && State.deadline(state) > now;
+  }
+
+  /** Whether a writer may act on this settled state. Expires the entry if it is free and dead. */
+  private boolean mayWrite(Node<K> node, long state, long now) {
+    if (isFreeAndAlive(state, now)) {
+      return true;
     }
-    if (State.deadline(state) <= now) {
-      space.tryExpire(node, state);
-      return false;
-    }
-    return true;
+    space.tryExpire(node, state);
+    return false;
   }
 
   private @Nullable Node<K> findUnclaimed(K key, int hash) {
+    Node<K> node = table.find(key, hash);
+    return node == null || !State.is(node.state(), CLAIMED) ? node : awaitUnclaimed(key, node);
+  }
+
+  private @Nullable Node<K> awaitUnclaimed(K key, Node<K> claimed) {
     long patienceNanos = waits.patienceNanos();
-    while (true) {
-      Node<K> node = table.find(key, hash);
-      if (node == null || !State.is(node.state(), CLAIMED)) {
-        return node;
-      }
+    Node<K> node = claimed;
+    while (node != null && State.is(node.state(), CLAIMED)) {
       patienceNanos = awaitRelease(node, patienceNanos);
+      node = table.find(key, claimed.hash);
     }
+    return node;
   }
 
   @Override

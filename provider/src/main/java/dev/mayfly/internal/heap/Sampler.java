@@ -159,7 +159,9 @@ final class Sampler {
       }
     }
     behind = leftBlocked || !turns.isEmpty() || !blocked.isEmpty();
-    creditNanos -= System.nanoTime() - startNanos - nappedNanos;
+    // A pass overruns by one segment at most. More than that was a pause, and is not a debt.
+    creditNanos =
+        Math.max(-BURST_NANOS, creditNanos - (System.nanoTime() - startNanos - nappedNanos));
   }
 
   private long nap() {

@@ -115,6 +115,17 @@ final class Space<K> {
     if (room != null) {
       room.add(-weight);
     }
+    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
+      tidySome(lanes.policy);
+    }
+  }
+
+  private static void tidySome(EvictionPolicy<?> policy) {
+    try {
+      policy.tidy(TIDY_TURNS);
+    } catch (OutOfMemoryError e) {
+      // The caller has a removal to finish, and a later one will tidy.
+    }
   }
 
   /**
@@ -183,13 +194,12 @@ final class Space<K> {
     }
     free(node.weight());
     evict(node, now);
-    tidyNowAndThen();
     return true;
   }
 
   private void evict(Node<K> taken, long now) {
     if (State.deadline(taken.state()) <= now) {
-      dropExpired(taken, /* sampled= */ true).handOff();
+      dropAndReport(taken, EventType.EXPIRED, /* sampled= */ true).handOff();
     } else {
       drop(taken);
       observer.countEviction();
@@ -202,9 +212,7 @@ final class Space<K> {
       return null;
     }
     free(node.weight());
-    Object value = drop(node);
-    tidyNowAndThen();
-    return value;
+    return drop(node);
   }
 
   /** Takes a claimed node's value and deadline away, adds the flags, and leaves the claim. */
@@ -219,58 +227,64 @@ final class Space<K> {
     if (old != null) {
       free(weight);
       count(-1);
-      tidyNowAndThen();
     }
     return true;
   }
 
-  /** Expires an entry that a call on its key found dead, unless its state has changed. */
+  /** Expires an entry that a call on its key found dead, unless it is in use or has changed. */
   boolean tryExpire(Node<K> node, long state) {
     if (!node.tryTake(state)) {
       return false;
     }
-    Notice notice = expire(node, /* sampled= */ false);
-    try {
-      tidyNowAndThen();
-    } finally {
-      notice.deliver();
-    }
+    expire(node, /* sampled= */ false).deliver();
     return true;
   }
 
   Notice expire(Node<K> taken, boolean sampled) {
     free(taken.weight());
-    return dropExpired(taken, sampled);
+    return dropAndReport(taken, EventType.EXPIRED, sampled);
   }
 
-  private Notice dropExpired(Node<K> taken, boolean sampled) {
+  Notice remove(Node<K> taken) {
+    free(taken.weight());
+    return dropAndReport(taken, EventType.REMOVED, /* sampled= */ false);
+  }
+
+  /** Queues the event once readers miss the entry, and before a writer can make another. */
+  private Notice dropAndReport(Node<K> taken, EventType type, boolean sampled) {
     try {
-      observer.countExpiration(sampled);
-      K key = Objects.requireNonNull(taken.key);
-      return observer.changed(EventType.EXPIRED, key, taken.hash, taken.value(), null);
+      Object value = vacate(taken);
+      if (type == EventType.EXPIRED) {
+        observer.countExpiration(sampled);
+      }
+      return observer.changed(type, Objects.requireNonNull(taken.key), taken.hash, value, null);
     } finally {
-      drop(taken);
+      unlink(taken);
     }
   }
 
   /** Ends the write of a taken node by taking it out of the table, and returns its value. */
   @Nullable Object drop(Node<K> taken) {
-    Object value = taken.swapValue(null);
     try {
-      if (value != null) {
-        count(-1);
-      }
-      table.unlink(taken);
+      return vacate(taken);
     } finally {
-      taken.endAsGone();
+      unlink(taken);
+    }
+  }
+
+  private @Nullable Object vacate(Node<K> taken) {
+    Object value = taken.swapValue(null);
+    if (value != null) {
+      count(-1);
     }
     return value;
   }
 
-  /** Follows each removal, so that the policy's queues shrink with the cache. */
-  void tidyNowAndThen() {
-    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
-      lanes.policy.tidy(TIDY_TURNS);
+  private void unlink(Node<K> taken) {
+    try {
+      table.unlink(taken);
+    } finally {
+      taken.endAsGone();
     }
   }
 

@@ -62,7 +62,6 @@ import java.util.List;
       long state = node.state();
       if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
         space.expire(node, /* sampled= */ true).handOff();
-        space.tidyNowAndThen();
       } else if (!State.is(state, GONE)) {
         if (!observer.hasRoom()) {
           // It is left for lack of room, so the next lap is worth making.

@@ -68,6 +68,18 @@ public interface Store<K, V> {
   }
 
   /**
+   * A single step that listeners hear of, for a store that has one: updates a live entry, or removes
+   * it if {@code value} is null. It waits for nothing.
+   *
+   * @param expected what the value must equal, unless it is null
+   * @return what the caller must deliver; or null if nothing was done, so that it takes a claim
+   */
+  default @Nullable Notice tryReplace(
+      K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
+    return null;
+  }
+
+  /**
    * Sets or removes a deadline explicitly. One that has passed expires the entry.
    *
    * @return the value, or null if the key was absent or the condition failed
