@@ -31,6 +31,8 @@ class LinearizabilityTest {
     "dev.mayfly.internal.cache.Parts",
     "dev.mayfly.internal.cache.Statistics",
     "dev.mayfly.internal.copy.Copier",
+    "dev.mayfly.internal.heap.Ghosts",
+    "dev.mayfly.internal.heap.Shedder",
     "dev.mayfly.internal.heap.State",
     "dev.mayfly.internal.store.Expiry",
     "java.util.concurrent.atomic.LongAdder",
@@ -44,6 +46,7 @@ class LinearizabilityTest {
         "tick, get, pttl | getAndSet 2 4 ; get",
         "tick, sweep | extendTo 4 ; pttl",
         "tick, sweep | increment 4 ; get",
+        "tick, get | replace 1 2 ; get",
         "pttl | expireAt 4, tick",
         "tick, setIfAbsent 2 4 | setIfAbsent 3 4 ; get");
   }
@@ -55,7 +58,20 @@ class LinearizabilityTest {
         "get | expire 1 ; pexpireTime",
         "get, pexpireTime | setIfPresent 2 1 ; pexpireTime",
         "increment | increment ; get",
-        "increment | clear ; get");
+        "increment | clear ; get",
+        "replace 1 2 | replace 1 3 ; get",
+        "replace 1 2 | increment ; get",
+        "removeIf 1 | put 2 ; get");
+  }
+
+  @Test
+  void racingWritersLeaveAFullCacheAtItsBound() {
+    check(
+        Bounded.class,
+        "put 2 | put 3 ; count",
+        "increment 1 | put 2 ; count",
+        "increment 2, increment 2 | increment 3 ; count",
+        "clear, put 2 | increment 3 ; count");
   }
 
   @Test

@@ -55,6 +55,11 @@ public final class MovingClock extends Subject {
   }
 
   @Operation
+  public boolean replace(@Param(name = "value") long old, @Param(name = "value") long value) {
+    return cache.replace(KEY, old, value);
+  }
+
+  @Operation
   public long increment(@Param(name = "deadline") int deadline) {
     return cache.increment(KEY, 1, until(deadline));
   }

@@ -58,6 +58,11 @@ public final class Session extends Subject {
   }
 
   @Operation
+  public boolean removeIf(@Param(name = "value") long old) {
+    return cache.remove(KEY, old);
+  }
+
+  @Operation
   public long increment() {
     return cache.increment(KEY, 1, Lifetime.DEFAULT);
   }

@@ -4,7 +4,6 @@ import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Waits;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one cache's undelivered events that no writer is waiting for, and holds writers back while

@@ -56,8 +56,8 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   /**
    * What a hit does to a deadline, while that is all a hit has to do: the cache is open, counts
-   * nothing and asks no policy. Testing one field makes {@code get} a seventh faster. Set under this
-   * object's monitor.
+   * nothing and asks no policy. Testing one field makes {@code get} a seventh faster. Set under
+   * this object's monitor.
    */
   private volatile @Nullable Expiry plainAccess;
 

@@ -53,7 +53,8 @@ final class EvictionPolicy<K> {
   void trade(Queue<Node<K>> arrivals, Queue<Node<K>> victims, int wanted) {
     lock.lock();
     try {
-      // Each leaves one queue only once it is in the next, so that running out of memory loses none.
+      // Each leaves one queue only once it is in the next, so that running out of memory loses
+      // none.
       for (; !arrivals.isEmpty(); arrivals.remove()) {
         insert(arrivals.element());
       }
@@ -83,12 +84,12 @@ final class EvictionPolicy<K> {
     }
   }
 
-  /** Whether any of the next victims is unclaimed. */
+  /** Passes over claimed victims, and returns whether that leaves an unclaimed one next. */
   boolean hasUnclaimed(int limit) {
     lock.lock();
     try {
       for (int i = 0; i < limit; i++) {
-        NodeQueue<K> queue = window.peek() != null ? window : main;
+        NodeQueue<K> queue = chooseQueue(1);
         Node<K> node = queue.peek();
         if (node == null || !State.is(node.state(), State.CLAIMED)) {
           return node != null;

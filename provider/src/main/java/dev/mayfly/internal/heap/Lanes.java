@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Spares writers most of their trips to the {@link EvictionPolicy}. Each thread has a lane, shared
  * with few others, that collects new nodes and trades a batch of them for a batch of victims.
- * Taking the policy's lock for each would move half a dozen cache lines between cores per insertion.
+ * Taking the policy's lock for each would move half a dozen cache lines between cores per
+ * insertion.
  *
  * <p>A victim in a lane is an ordinary entry until it is needed, and a hit still saves it. Lanes
- * hold a sixteenth of the capacity at most, so a small cache has batches of one. A lane's lock comes
- * before the policy's. BoundsTest covers idle lanes, and LinearizabilityTest the races.
+ * hold a sixteenth of the capacity at most, so a small cache has batches of one. A lane's lock
+ * comes before the policy's. BoundsTest covers idle lanes, and LinearizabilityTest the races.
  */
 final class Lanes<K> {
   private static final int COUNT =
@@ -117,7 +118,7 @@ final class Lanes<K> {
 
   private final class Lane {
     final SpinLock lock = new SpinLock();
-    final int batch = (int) Math.max(1, Math.min(policy.capacity() / (32 * COUNT), LARGEST_BATCH));
+    final int batch = (int) Math.max(1, Math.min(policy.capacity() / (32L * COUNT), LARGEST_BATCH));
     final int tick = usage.tick();
 
     // Guarded by lock.

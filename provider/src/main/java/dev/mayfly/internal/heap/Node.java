@@ -115,6 +115,11 @@ class Node<K> {
     return !State.is(expected, CLAIMED | WRITING | GONE) && tryBeginWrite(expected, expected);
   }
 
+  /** Ends a write that {@link #tryTake} began, and leaves the node as it was. */
+  final void abandonWrite() {
+    endWrite(state & ~WRITING);
+  }
+
   final void endAsGone() {
     key = null;
     STATE.setRelease(this, State.FRESH | GONE);

@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /**
  * How much of a cache's bound is in use. A cache that may not evict reserves room before it writes.
  * One that may is charged afterwards, and its writer evicts what does not fit. A full cache thus
- * swaps one entry for another without changing this count, which all its writers read.
- * CounterTest and BoundsTest race writers against it.
+ * swaps one entry for another without changing this count, which all its writers read. CounterTest
+ * and BoundsTest race writers against it.
  */
 final class Room {
   /** The count lies in the middle of an array, to keep it off the cache lines that hits read. */

@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a {@link Table} whose positions share their first {@code depth} bits: buckets of chains
- * sorted by hash, and for each region of buckets a lower bound on its deadlines. Extending a
+ * The part of a {@link Table} whose positions share their first {@code depth} bits: buckets of
+ * chains sorted by hash, and for each region of buckets a lower bound on its deadlines. Extending a
  * deadline leaves a bound true, so reads and most writes never touch one.
  *
- * <p>Readers call {@link #head} on its buckets freely. Everything else needs {@link #lock}. LinearizabilityTest
- * checks that no race leaves a bound too high.
+ * <p>Readers call {@link #head} on its buckets freely. Everything else needs {@link #lock}.
+ * LinearizabilityTest checks that no race leaves a bound too high.
  */
 final class Segment<K> {
   /** The buckets of a segment that splits rather than grows. */

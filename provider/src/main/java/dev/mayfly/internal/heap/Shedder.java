@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a store to the heap guard. Entries are taken in table order from a random start, which needs
- * no bookkeeping in a cache without a bound and is as good as chance.
+ * Shows a store to the heap guard. Entries are taken in table order from a random start, which
+ * needs no bookkeeping in a cache without a bound and is as good as chance.
  */
 final class Shedder<K> implements Sheddable {
   private final String cacheName;

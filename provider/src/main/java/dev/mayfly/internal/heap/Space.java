@@ -150,8 +150,7 @@ final class Space<K> {
     return knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
   }
 
-  private void makeRoom(
-      Lanes<K> lanes, @Nullable Node<K> newcomer, long gain, long knownNow) {
+  private void makeRoom(Lanes<K> lanes, @Nullable Node<K> newcomer, long gain, long knownNow) {
     Room room = lanes.room;
     long debt = gain;
     try {
@@ -165,14 +164,12 @@ final class Space<K> {
         for (int steps = 0; debt > 0 && steps < SEARCH_LIMIT && sweep.step(); steps++) {
           debt = room.charge(debt);
         }
-        debt = room.charge(debt);
       }
       for (int round = 0; debt > 0; debt = room.charge(debt)) {
         Node<K> victim = lanes.takeVictim();
-        if (victim != null) {
-          debt -= victim.weight();
-          evict(victim, now);
-        } else {
+        // Again, since the victim may be younger than a removal that has made room.
+        debt = room.charge(debt);
+        if (victim == null) {
           // Shown before the last look, so that whoever ends a claim after it takes over the debt.
           room.add(debt);
           debt = 0;
@@ -180,6 +177,12 @@ final class Space<K> {
             return;
           }
           SpinLock.pause(round++);
+        } else if (debt > 0) {
+          debt -= victim.weight();
+          evict(victim, now);
+        } else {
+          victim.abandonWrite();
+          lanes.policy.spare(victim);
         }
       }
     } finally {

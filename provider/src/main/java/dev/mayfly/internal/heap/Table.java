@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * {@link Segment} at a time, so that no call pays for the size of the whole.
  *
  * <p>A hash's first bits choose a bucket, the bits that follow are its <em>position</em> in a
- * directory of segments, and chains are sorted by hash. Resizing therefore never moves a node, which
- * matters because a node is also its key's claim. Growing and splitting cut chains in two, and
- * shrinking joins neighbours. A join misleads no reader. A cut can hide a node, so it comes after
- * the new segments are published, and a reader who misses in a replaced segment looks again. A
- * position is also a cursor that survives any resizing.
+ * directory of segments, and chains are sorted by hash. Resizing therefore never moves a node,
+ * which matters because a node is also its key's claim. Growing and splitting cut chains in two,
+ * and shrinking joins neighbours. A join misleads no reader. A cut can hide a node, so it comes
+ * after the new segments are published, and a reader who misses in a replaced segment looks again.
+ * A position is also a cursor that survives any resizing.
  *
  * <p>With the directory's bits first, a reader would have to load the segment's depth before it
  * could choose the bucket, which makes a hit a fifth slower.
@@ -84,7 +84,10 @@ final class Table<K> implements Iterable<Node<K>> {
   private @Nullable Node<K>[] pageFor(int hash) {
     @Nullable Node<K>[][] all = pages;
     // The slot of the hash's position, without waiting for a multiplication.
-    @Nullable Node<K>[] page = all[(hash >>> (Integer.numberOfLeadingZeros(all.length) + 1 - bucketBits)) & (all.length - 1)];
+    @Nullable Node<K>[] page =
+        all[
+            (hash >>> (Integer.numberOfLeadingZeros(all.length) + 1 - bucketBits))
+                & (all.length - 1)];
     VarHandle.acquireFence();
     return page;
   }

@@ -15,9 +15,9 @@ public final class Activity {
   private Activity() {}
 
   /**
-   * Returns the slots, which stay the same while the thread holds a claim. Otherwise it now and then
-   * replaces them, to keep them young and in this thread's own memory. Storing into old ones pays
-   * the collector's barrier, and perhaps shares a cache line with another thread's.
+   * Returns the slots, which stay the same while the thread holds a claim. Otherwise it now and
+   * then replaces them, to keep them young and in this thread's own memory. Storing into old ones
+   * pays the collector's barrier, and perhaps shares a cache line with another thread's.
    */
   static @Nullable Object[] slotsToWrite() {
     @Nullable Object[] slots = SLOTS.get();

@@ -49,7 +49,7 @@ class BoundsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 10, 1000})
+  @ValueSource(ints = {1, 2, 10, 1000, 20_000})
   void cacheFillsToItsBoundAndStaysThere(int bound) {
     var cache = caches.create(PLAIN.withMaxEntries(bound));
     for (int key = 1; key <= 5 * bound; key++) {
@@ -261,8 +261,42 @@ class BoundsTest {
   }
 
   @Test
+  void racingWritersOfALargeCacheEvictOneEntryForEachThatDoesNotFit() {
+    var cache = caches.create(PLAIN.withMaxEntries(20_000));
+    inFourThreads(
+        thread -> IntStream.range(0, 30_000).forEach(i -> cache.put(4 * i + thread, "v")));
+
+    assertThat(contents(cache)).hasSize(20_000);
+    assertThat(cache.statistics().evictions()).isEqualTo(100_000);
+  }
+
+  @Test
+  void entriesOfThreadsThatStoppedWritingAreEvictedToo() {
+    var cache = caches.create(PLAIN.withMaxEntries(20_000));
+    inFourThreads(thread -> cache.put(-1 - thread, "v"));
+    for (int key = 0; key < 200_000; key++) {
+      cache.put(key, "v");
+      // In use again after a while, so that these earn the place of what is never used.
+      cache.get(Math.max(0, key - 5000));
+      cache.putIfAbsent(Math.max(0, key - 5000), "v");
+    }
+
+    assertThat(IntStream.range(-4, 0).filter(cache::containsKey)).isEmpty();
+  }
+
+  @Test
+  void entryAsHeavyAsTheBoundFindsVictimsThatOtherThreadsWrote() {
+    var cache = caches.create(byLength(20_000));
+    inFourThreads(thread -> IntStream.range(0, 9001).forEach(i -> cache.put(4 * i + thread, "v")));
+    cache.put(-1, "x".repeat(20_000));
+
+    assertThat(weight(cache)).isLessThanOrEqualTo(20_000);
+  }
+
+  @Test
   void overshootIsAnEntryOrTwoPerWriter() {
-    var cache = caches.create(PLAIN.withMaxEntries(1000).withStoreByValue(false));
+    // By weight, since under max-entries size() leaves out what a writer has yet to make room for.
+    var cache = caches.create(byLength(1000).withStoreByValue(false));
     AtomicLong largest = new AtomicLong();
     inFourThreads(
         thread -> {

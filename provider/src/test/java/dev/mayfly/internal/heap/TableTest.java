@@ -32,7 +32,9 @@ class TableTest {
 
   private long buckets() {
     long buckets = 0;
-    for (long cursor = 0; cursor < Table.POSITIONS; cursor += table.segmentAt((int) cursor).span()) {
+    for (long cursor = 0;
+        cursor < Table.POSITIONS;
+        cursor += table.segmentAt((int) cursor).span()) {
       buckets += table.segmentAt((int) cursor).bucketCount();
     }
     return buckets;

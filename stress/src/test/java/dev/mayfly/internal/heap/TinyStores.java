@@ -61,7 +61,9 @@ public final class TinyStores implements StoreFactory {
   /** Returns the number of buckets in the table. */
   public int buckets() {
     int buckets = 0;
-    for (long cursor = 0; cursor < Table.POSITIONS; cursor += table.segmentAt((int) cursor).span()) {
+    for (long cursor = 0;
+        cursor < Table.POSITIONS;
+        cursor += table.segmentAt((int) cursor).span()) {
       buckets += table.segmentAt((int) cursor).bucketCount();
     }
     return buckets;
