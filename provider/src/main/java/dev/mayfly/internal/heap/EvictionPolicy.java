@@ -21,7 +21,7 @@ final class EvictionPolicy<K> {
   static final int TICKS_PER_CAPACITY = 8;
   private static final int MAX_REPRIEVES = 32;
 
-  final Usage usage = new Usage();
+  final Usage usage;
   private final Room room;
   private final boolean weighted;
   private final LongSupplier entries;
@@ -37,8 +37,9 @@ final class EvictionPolicy<K> {
   /** Written under the lock. */
   private volatile long capacity;
 
-  EvictionPolicy(Room room, boolean weighted, LongSupplier entries) {
+  EvictionPolicy(Room room, Usage usage, boolean weighted, LongSupplier entries) {
     this.room = room;
+    this.usage = usage;
     this.weighted = weighted;
     this.entries = entries;
     setCapacity(weighted ? 1 : room.bound);

@@ -24,7 +24,7 @@ final class Lanes<K> {
   private static final int MAX_SKIPS = 64;
 
   final EvictionPolicy<K> policy;
-  final Room room;
+  private final Room room;
   private final Usage usage;
   private final AtomicReferenceArray<@Nullable Lane> lanes = new AtomicReferenceArray<>(COUNT);
 
@@ -36,18 +36,21 @@ final class Lanes<K> {
 
   /** Makes a new node a candidate for eviction, until it is gone. */
   void add(Node<K> node) {
-    boolean outdated;
+    boolean newRound;
     Lane lane = lock();
     try {
+      newRound = lane.round != round();
+      if (newRound) {
+        lane.renew();
+      }
       lane.arrivals.add(node);
       if (lane.arrivals.size() >= lane.batch) {
         policy.trade(lane.arrivals, lane.victims, room.lacks(node.weight()) ? lane.batch : 0);
       }
-      outdated = lane.isOutdated();
     } finally {
       lane.lock.unlock();
     }
-    if (outdated) {
+    if (newRound) {
       closeLanes(/* all= */ false);
     }
   }
@@ -101,7 +104,7 @@ final class Lanes<K> {
   private void closeLanes(boolean all) {
     for (int index = 0; index < COUNT; index++) {
       Lane lane = lanes.get(index);
-      if (lane != null && (all || lane.isOutdated())) {
+      if (lane != null && (all || lane.isIdle())) {
         lane.lock.lock();
         try {
           policy.trade(lane.arrivals, lane.victims, 0);
@@ -116,18 +119,41 @@ final class Lanes<K> {
     }
   }
 
+  /** In a round, the cache takes in about as many entries as it holds. */
+  private int round() {
+    return usage.tick() / EvictionPolicy.TICKS_PER_CAPACITY;
+  }
+
   private final class Lane {
     final SpinLock lock = new SpinLock();
-    final int batch = (int) Math.max(1, Math.min(policy.capacity() / (32L * COUNT), LARGEST_BATCH));
-    final int tick = usage.tick();
 
-    // Guarded by lock.
-    final Queue<Node<K>> arrivals = new ArrayDeque<>(batch);
-    final Queue<Node<K>> victims = new ArrayDeque<>(batch);
+    // Guarded by lock, though a stale round does no harm.
+    int round;
+    int batch;
+    Queue<Node<K>> arrivals = new ArrayDeque<>(0);
+    Queue<Node<K>> victims = arrivals;
 
-    /** Whether the cache has taken in about as many entries as it holds since the lane opened. */
-    boolean isOutdated() {
-      return ((usage.tick() - tick) & (Usage.TICKS - 1)) >= EvictionPolicy.TICKS_PER_CAPACITY;
+    Lane() {
+      renew();
+    }
+
+    /** Follows the capacity, and moves to new queues: storing into old ones is slower. */
+    void renew() {
+      int size = (int) Math.max(1, Math.min(policy.capacity() / (32L * COUNT), LARGEST_BATCH));
+      arrivals = copy(arrivals, size);
+      victims = copy(victims, size);
+      batch = size;
+      round = round();
+    }
+
+    private Queue<Node<K>> copy(Queue<Node<K>> nodes, int size) {
+      Queue<Node<K>> copy = new ArrayDeque<>(size);
+      copy.addAll(nodes);
+      return copy;
+    }
+
+    boolean isIdle() {
+      return ((round() - round) & (Usage.TICKS / EvictionPolicy.TICKS_PER_CAPACITY - 1)) > 1;
     }
   }
 }

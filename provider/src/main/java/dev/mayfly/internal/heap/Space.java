@@ -36,8 +36,11 @@ final class Space<K> {
   /** Null without a bound. */
   private final @Nullable Room room;
 
-  /** Null unless the bound evicts. */
-  private final @Nullable Lanes<K> lanes;
+  /** Where hits are recorded. Null unless the bound evicts. */
+  final @Nullable Usage usage;
+
+  /** Made for the first entry, under this object's monitor, to keep an empty cache small. */
+  private volatile @Nullable Lanes<K> lanes;
 
   /** Null where the room counts entries already. */
   private final @Nullable LongAdder size;
@@ -59,16 +62,8 @@ final class Space<K> {
     OptionalLong bound = weighted ? configuration.getMaxWeight() : configuration.getMaxEntries();
     String setting = weighted ? "max-weight" : "max-entries";
     room = bound.isPresent() ? new Room(cacheName, setting, bound.getAsLong()) : null;
-    lanes =
-        room != null && configuration.isEvictionEnabled()
-            ? new Lanes<>(new EvictionPolicy<>(room, weighted, this::size), room)
-            : null;
-    size = lanes != null && !weighted ? null : new LongAdder();
-  }
-
-  /** Returns where hits are recorded, or null if nothing is ever evicted for a bound. */
-  @Nullable Usage usage() {
-    return lanes == null ? null : lanes.policy.usage;
+    usage = room != null && configuration.isEvictionEnabled() ? new Usage() : null;
+    size = usage != null && !weighted ? null : new LongAdder();
   }
 
   long size() {
@@ -86,7 +81,7 @@ final class Space<K> {
 
   /** Sets room aside if the cache may not evict, and returns how much. */
   long reserve(long weight) {
-    if (room == null || lanes != null || weight <= 0) {
+    if (room == null || usage != null || weight <= 0) {
       return 0;
     }
     if (!room.tryReserve(weight)) {
@@ -136,10 +131,10 @@ final class Space<K> {
    * @param knownNow the time, or zero if the caller has not read it
    */
   void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {
-    if (lanes == null) {
+    if (room == null || usage == null) {
       free(-gain);
-    } else if (newcomer != null || gain != 0 || lanes.room.lacks(0)) {
-      makeRoom(lanes, newcomer, gain, knownNow);
+    } else if (newcomer != null || gain != 0 || room.lacks(0)) {
+      makeRoom(room, usage, newcomer, gain, knownNow);
     }
     if (newcomer != null && sampler.isBehind()) {
       sweep(now(knownNow)).step();
@@ -150,10 +145,20 @@ final class Space<K> {
     return knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
   }
 
-  private void makeRoom(Lanes<K> lanes, @Nullable Node<K> newcomer, long gain, long knownNow) {
-    Room room = lanes.room;
+  private synchronized Lanes<K> openLanes(Room room, Usage usage) {
+    Lanes<K> opened = lanes;
+    if (opened == null) {
+      boolean weighted = size != null;
+      lanes = opened = new Lanes<>(new EvictionPolicy<>(room, usage, weighted, this::size), room);
+    }
+    return opened;
+  }
+
+  private void makeRoom(
+      Room room, Usage usage, @Nullable Node<K> newcomer, long gain, long knownNow) {
     long debt = gain;
     try {
+      Lanes<K> lanes = this.lanes != null ? this.lanes : openLanes(room, usage);
       if (newcomer != null) {
         lanes.add(newcomer);
       }
