@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.mayfly.Lifetime;
+import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.concurrency.Recorder.Heard;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -47,6 +49,41 @@ class CounterTest extends Rig {
         THREADS, thread -> IntStream.range(0, ROUNDS).forEach(i -> ways.get(i % 4).run()));
 
     assertThat(cache.get(KEY)).isEqualTo(THREADS * ROUNDS);
+  }
+
+  @Test
+  void replaceNoticesAValueThatWasChangedInPlaceDuringItsComparison() {
+    var cache = open(MayflyConfiguration.of(String.class, Object.class).withStoreByValue(false));
+    List<String> lines = new ArrayList<>(List.of("a"));
+    cache.put(KEY, lines);
+    Gate gate = gate();
+    Object expected =
+        new Object() {
+          @Override
+          public boolean equals(Object other) {
+            boolean equal = List.of("a").equals(other);
+            gate.pass();
+            return equal;
+          }
+
+          @Override
+          public int hashCode() {
+            return List.of("a").hashCode();
+          }
+        };
+    Task replace = gate.stop(() -> assertThat(cache.replace(KEY, expected, "b")).isFalse());
+
+    cache.invoke(
+        KEY,
+        (entry, unused) -> {
+          lines.add("c");
+          entry.setValue(lines);
+          return null;
+        });
+    gate.open();
+
+    replace.join();
+    assertThat(cache.get(KEY)).isEqualTo(List.of("a", "c"));
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import java.lang.invoke.MethodType;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import javax.cache.configuration.Configuration;
@@ -32,12 +32,13 @@ final class Arguments<K, V> {
   }
 
   /** Returns a copy, which the caller's later changes do not reach. */
+  @SuppressWarnings("unchecked") // The array holds keys, and never leaves its list.
   List<K> keys(Collection<? extends K> keys) {
-    List<K> copy = new ArrayList<>(present(keys, "set of keys"));
-    for (K key : copy) {
+    Object[] copy = present(keys, "set of keys").toArray();
+    for (Object key : copy) {
       present(key, "key");
     }
-    return copy;
+    return (List<K>) Arrays.asList(copy);
   }
 
   /** Checks an entry that is to be stored. */

@@ -191,8 +191,9 @@ final class Events<K, V> implements Observer<K> {
   }
 
   private void tellAsynchronous(Listener<K, V> listener, Event<K, V> event, Backlog charged) {
-    boolean outermost = Activity.startListening(charged);
+    boolean outermost = false;
     try {
+      outermost = Activity.startListening(charged);
       Throwable failure = listener.tell(event);
       if (failure != null) {
         LOGGER.log(Level.WARNING, describe(listener, event), failure);

@@ -124,11 +124,13 @@ final class Reads<K, V> {
     long start = statistics.start();
     Object stored = access(key);
     statistics.read(start, stored != null);
-    if (stored != null) {
-      return codec.decode(stored);
-    }
+    return stored != null ? codec.decode(stored) : compute(key, lifetime, function, start);
+  }
+
+  private @Nullable V compute(
+      K key, Lifetime lifetime, Function<? super K, ? extends @Nullable V> function, long start) {
     try (Claim<K> claim = parts.claims().one(key)) {
-      stored = claim.value();
+      Object stored = claim.value();
       if (stored != null) {
         return valueFoundLate(claim, stored, Lifetime.DEFAULT);
       }

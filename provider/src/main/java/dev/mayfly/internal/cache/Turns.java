@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * Keeps each key's events in order for synchronous listeners, although writers deliver them after
  * letting go of the key.
  *
- * <p>Under its claim, a writer takes a turn behind the key's last undelivered event. Afterwards it
- * waits for that turn and delivers on its own thread. A thread that may not wait abandons its turn
- * instead, and whoever finishes the one before delivers it. Calling listeners under the claim would
- * be shorter, but a listener could then not write its own key, and two that write each other's
- * would deadlock. EventOrderTest covers the order and such listeners.
+ * <p>While it holds the key, a writer takes a turn behind the key's last undelivered event.
+ * Afterwards it waits for that turn and delivers on its own thread. A thread that may not wait
+ * abandons its turn instead, and whoever finishes the one before delivers it. Calling listeners
+ * under the claim would be shorter, but a listener could then not write its own key, and two that
+ * write each other's would deadlock. EventOrderTest covers the order and such listeners.
  */
 final class Turns {
   /** One event's delivery to all synchronous listeners. */

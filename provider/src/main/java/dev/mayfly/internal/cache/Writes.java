@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Puts and removals. Each one claims the key, looks, calls the writer, commits and tells the
- * listeners; with no user code to run, the store does all that in a single step.
+ * listeners; with no user code to run before the commit, the store does all that in a single step.
  */
 final class Writes<K, V> {
   /** How many keys {@code removeAll()} claims at once. */
   private static final int REMOVAL_BATCH = 4096;
+
+  /** Stands for an old value that the caller does not need. */
+  private static final Object PRESENT = new Object();
 
   private final String cacheName;
   private final Store<K, V> store;
@@ -58,14 +61,14 @@ final class Writes<K, V> {
     return alwaysClaims || events.hasListeners();
   }
 
-  /** Stores a value if {@code mode} applies, and returns what {@link Store#write} would. */
+  /** Stores a value if {@code mode} applies, and answers as {@link Store#write} does. */
   @Nullable Object put(K key, V value, WriteMode mode, Lifetime lifetime) {
     long start = statistics.start();
     Expiry chosen = lifetimes.choose(key, value, lifetime);
     if (needsClaim() || !lifetimes.isSimple(chosen)) {
       boolean onlyOverwrites = mode == WriteMode.ALWAYS || mode == WriteMode.IF_PRESENT;
       return onlyOverwrites && tryReplace(key, null, value, chosen, mode, start)
-          ? value
+          ? PRESENT
           : putUnderClaim(key, value, mode, chosen, start);
     }
     Object stored = codec.encode(value);
@@ -88,7 +91,7 @@ final class Writes<K, V> {
     }
   }
 
-  /** Removes an entry, and returns what {@link Store#write} would. */
+  /** Removes an entry, and answers as {@link Store#write} does. */
   @Nullable Object remove(K key, WriteMode mode) {
     long start = statistics.start();
     if (!needsClaim()) {
@@ -98,7 +101,7 @@ final class Writes<K, V> {
       return old;
     }
     if (mode == WriteMode.ALWAYS && tryReplace(key, null, null, Expiry.KEEP, mode, start)) {
-      return key;
+      return PRESENT;
     }
     try (Claim<K> claim = claims.one(key)) {
       Object old = claim.value();
@@ -122,7 +125,7 @@ final class Writes<K, V> {
       return false;
     }
     try {
-      countLook(start, mode, key);
+      countLook(start, mode, PRESENT);
       statistics.put(start, value != null ? 1 : 0);
       statistics.removed(start, value == null ? 1 : 0);
     } finally {

@@ -62,7 +62,7 @@ final class Clearing<K> {
     long now = exactly ? store.clock.now() : -1;
     long count = 0;
     List<Node<K>> rest = new ArrayList<>();
-    for (long cursor = 0; cursor < Table.POSITIONS; rest.clear()) {
+    for (long cursor = 0; cursor < Directory.POSITIONS; rest.clear()) {
       dropped = 0;
       droppedWeight = 0;
       try {

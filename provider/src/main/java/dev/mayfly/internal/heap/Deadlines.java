@@ -73,7 +73,7 @@ final class Deadlines<K> {
       if (cursor == 0) {
         beginLap();
       }
-      while (cursor < Table.POSITIONS) {
+      while (cursor < Directory.POSITIONS) {
         Segment<K> segment = table.segmentAt((int) cursor);
         boolean due = segment.earliest <= now;
         if (due) {

@@ -85,7 +85,7 @@ final class EvictionPolicy<K> {
     }
   }
 
-  /** Passes over claimed victims, and returns whether that leaves an unclaimed one next. */
+  /** Passes over claimed victims, and returns whether an unclaimed one may be next. */
   boolean hasUnclaimed(int limit) {
     lock.lock();
     try {
@@ -93,13 +93,27 @@ final class EvictionPolicy<K> {
         NodeQueue<K> queue = chooseQueue(1);
         Node<K> node = queue.peek();
         if (node == null || !State.is(node.state(), State.CLAIMED)) {
-          return node != null;
+          return window.size() + main.size() > 0;
         }
         queue.moveHeadTo(main);
       }
       return false;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Tidies in steps, for one lap at most: claimed nodes without a value outlast any number. */
+  void tidyAll(int turns) {
+    long left;
+    lock.lock();
+    try {
+      left = window.size() + main.size();
+    } finally {
+      lock.unlock();
+    }
+    while (left > 0 && tidy(turns)) {
+      left -= turns;
     }
   }
 

@@ -30,7 +30,7 @@ final class HeapClaim<K> extends Claim<K> {
 
   private long reserved;
 
-  /** The weight that this claim has added beyond what it reserved. */
+  /** The weight that this claim has added, and has yet to make room for. */
   private long gain;
 
   private boolean written;
@@ -111,6 +111,10 @@ final class HeapClaim<K> extends Claim<K> {
     }
     gain += (long) weight - (created ? 0 : oldWeight) - reserved;
     reserved = 0;
+    if (gain < 0) {
+      store.space.free(-gain);
+      gain = 0;
+    }
     written = true;
     writtenAt = now;
     store.deadlines.moved(node, state, next);
@@ -160,12 +164,19 @@ final class HeapClaim<K> extends Claim<K> {
 
   @Override
   protected void unlock() {
+    // Before the key is free, since its next writer may need the room.
+    if (reserved != 0) {
+      store.space.free(reserved);
+    }
     if (written && node.value() != null && !store.space.canHold(node.weight())) {
       empty();
       store.observer.countEviction();
     }
-    letGo(store, node);
-    store.space.settle(newcomer && !node.isGone() ? node : null, gain - reserved, writtenAt);
+    try {
+      letGo(store, node);
+    } finally {
+      store.space.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
+    }
     if (written) {
       store.wrote();
     }

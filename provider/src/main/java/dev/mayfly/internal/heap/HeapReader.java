@@ -45,7 +45,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     clock = space.clock;
     deadlines = space.deadlines;
     observer = space.observer;
-    usage = space.usage;
+    usage = space.eviction == null ? null : space.eviction.usage;
   }
 
   @Override

@@ -124,8 +124,11 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       return false;
     }
     space.count(1);
-    deadlines.added(State.deadline(state));
-    space.settle(node, 1, now);
+    try {
+      deadlines.added(State.deadline(state));
+    } finally {
+      space.settle(node, 1, now);
+    }
     wrote();
     return true;
   }
@@ -148,19 +151,31 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     // First, since nothing that can fail may follow the notice.
     wrote();
     Node<K> node = table.find(key, Table.hash(key));
-    Object old = node == null ? null : node.value();
-    if (node == null || old == null || (expected != null && !expected.equals(codec.decode(old)))) {
+    if (node == null) {
       return null;
     }
-    Object stored = value == null ? null : codec.encode(value);
+    // Read before the comparison, so that the CAS fails if anyone has written since.
     long state = node.state();
+    Object old = node.value();
+    Object stored;
+    try {
+      if (old == null
+          || State.is(state, CLAIMED | WRITING)
+          || (expected != null && !expected.equals(codec.decode(old)))) {
+        return null;
+      }
+      stored = value == null ? null : codec.encode(value);
+    } catch (RuntimeException e) {
+      // The entry may be dead or changing. If not, the same happens again under the claim.
+      return null;
+    }
     long now = clock.nowFor(state, onUpdate);
     long next = State.after(state, onUpdate, now);
     if (!isFreeAndAlive(state, now) || !node.tryBeginWrite(state, next)) {
       return null;
     }
     if (node.value() != old) {
-      // Nobody has acted on the earlier deadline: whoever finds it passed waits for the write.
+      // The version has wrapped. Nobody has acted on the earlier deadline without waiting for this.
       node.endWrite(state);
       return null;
     }

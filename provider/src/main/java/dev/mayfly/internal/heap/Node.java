@@ -74,7 +74,7 @@ class Node<K> {
     return state;
   }
 
-  /** Returns the state once no write is under way, which is within a few instructions. */
+  /** Returns the state once no write is under way, which is soon: writes run no user code. */
   final long settledState() {
     long current = state;
     for (int round = 0; State.is(current, WRITING); round++) {

@@ -36,12 +36,16 @@ final class NodeQueue<K> {
     size++;
   }
 
-  /** Returns the oldest node that is not gone, and drops those before it. */
+  /**
+   * Drops the gone nodes at the head, and returns the next. So as not to stall after a mass expiry,
+   * it gives up after a few chunks of them.
+   */
   @Nullable Node<K> peek() {
-    for (; size > 0; removeHead()) {
+    for (int drops = 0; size > 0 && drops < 4 * CHUNK; drops++) {
       if (!first().isGone()) {
         return first();
       }
+      removeHead();
     }
     return null;
   }

@@ -32,7 +32,7 @@ final class Segment<K> {
 
   /**
    * The lock and the number of links, in the middle of an array that pads them. As fields, they
-   * would take this object's cache line from every reader on each insertion and removal.
+   * would share a cache line with the length of the buckets, which every reader needs.
    */
   private final int[] control;
 
@@ -80,11 +80,11 @@ final class Segment<K> {
 
   /** Returns how many positions the segment covers. */
   long span() {
-    return Table.POSITIONS >>> depth;
+    return Directory.POSITIONS >>> depth;
   }
 
   private int index(int hash) {
-    return Table.slot(hash, buckets.length);
+    return Directory.slot(hash, buckets.length);
   }
 
   static <K> @Nullable Node<K> head(@Nullable Node<K>[] buckets, int hash) {
@@ -92,7 +92,7 @@ final class Segment<K> {
     Node<K> head =
         buckets.length == FULL_SIZE
             ? buckets[hash >>> Integer.numberOfLeadingZeros(FULL_SIZE - 1)]
-            : buckets[Table.slot(hash, buckets.length)];
+            : buckets[Directory.slot(hash, buckets.length)];
     // A fence rather than getAcquire, whose result would need a checked cast.
     VarHandle.acquireFence();
     return head;
@@ -175,8 +175,8 @@ final class Segment<K> {
   /** Returns every link, in hash order. */
   List<Node<K>> links() {
     List<Node<K>> links = new ArrayList<>(count());
-    for (Node<K> head : buckets) {
-      for (Node<K> link = head; link != null; link = link.next()) {
+    for (int i = 0; links.size() < count(); i++) {
+      for (Node<K> link = buckets[i]; link != null; link = link.next()) {
         links.add(link);
       }
     }

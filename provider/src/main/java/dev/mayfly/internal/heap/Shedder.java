@@ -88,7 +88,7 @@ final class Shedder<K> implements Sheddable {
     int start = ThreadLocalRandom.current().nextInt();
     start &= (int) -table.segmentAt(start).span();
     long left = count;
-    for (long offset = 0; left > 0 && offset < Table.POSITIONS; nodes.clear()) {
+    for (long offset = 0; left > 0 && offset < Directory.POSITIONS; nodes.clear()) {
       offset += table.copySegment((int) (start + offset), nodes);
       for (int i = 0; left > 0 && i < nodes.size(); i++) {
         left -= action.test(nodes.get(i)) ? 1 : 0;

@@ -6,27 +6,18 @@ import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the room that one store's entries take, and wins it back by expiry and eviction.
+ * Counts one store's entries and the room that they take, and is their one way out.
  *
  * <p>Every node leaves the table the same way: a thread takes it with one CAS, which settles any
  * race with writers, and {@link #drop drops} it. So an entry ends once, and is reported once.
  * EventOrderTest and SoakTest count the ends.
  */
 final class Space<K> {
-  /** How many due segments a writer searches for dead entries before it evicts a live one. */
-  private static final int SEARCH_LIMIT = 32;
-
-  /** One removal in this many tidies the policy's queues, by eight turns for each. */
-  private static final int REMOVALS_PER_TIDY = 32;
-
-  private static final int TIDY_TURNS = 8 * REMOVALS_PER_TIDY;
-
   private final Table<K> table;
   final Deadlines<K> deadlines;
   final Clock clock;
@@ -36,11 +27,8 @@ final class Space<K> {
   /** Null without a bound. */
   private final @Nullable Room room;
 
-  /** Where hits are recorded. Null unless the bound evicts. */
-  final @Nullable Usage usage;
-
-  /** Made for the first entry, under this object's monitor, to keep an empty cache small. */
-  private volatile @Nullable Lanes<K> lanes;
+  /** Null unless the bound evicts. */
+  final @Nullable Eviction<K> eviction;
 
   /** Null where the room counts entries already. */
   private final @Nullable LongAdder size;
@@ -62,8 +50,11 @@ final class Space<K> {
     OptionalLong bound = weighted ? configuration.getMaxWeight() : configuration.getMaxEntries();
     String setting = weighted ? "max-weight" : "max-entries";
     room = bound.isPresent() ? new Room(cacheName, setting, bound.getAsLong()) : null;
-    usage = room != null && configuration.isEvictionEnabled() ? new Usage() : null;
-    size = usage != null && !weighted ? null : new LongAdder();
+    eviction =
+        room != null && configuration.isEvictionEnabled()
+            ? new Eviction<>(this, room, weighted)
+            : null;
+    size = eviction != null && !weighted ? null : new LongAdder();
   }
 
   long size() {
@@ -81,7 +72,7 @@ final class Space<K> {
 
   /** Sets room aside if the cache may not evict, and returns how much. */
   long reserve(long weight) {
-    if (room == null || usage != null || weight <= 0) {
+    if (room == null || eviction != null || weight <= 0) {
       return 0;
     }
     if (!room.tryReserve(weight)) {
@@ -110,16 +101,8 @@ final class Space<K> {
     if (room != null) {
       room.add(-weight);
     }
-    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
-      tidySome(lanes.policy);
-    }
-  }
-
-  private static void tidySome(EvictionPolicy<?> policy) {
-    try {
-      policy.tidy(TIDY_TURNS);
-    } catch (OutOfMemoryError e) {
-      // The caller has a removal to finish, and a later one will tidy.
+    if (eviction != null) {
+      eviction.tidyNowAndThen();
     }
   }
 
@@ -127,72 +110,21 @@ final class Space<K> {
    * Ends a creation or a claim, by making room for what it added.
    *
    * @param newcomer the node, if the caller put it in the table
-   * @param gain the weight added beyond what was reserved
+   * @param gain the weight added, if the cache evicts and so has reserved nothing
    * @param knownNow the time, or zero if the caller has not read it
    */
   void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {
-    if (room == null || usage == null) {
-      free(-gain);
-    } else if (newcomer != null || gain != 0 || room.lacks(0)) {
-      makeRoom(room, usage, newcomer, gain, knownNow);
+    if (eviction != null) {
+      eviction.settle(newcomer, gain, knownNow);
     }
     if (newcomer != null && sampler.isBehind()) {
       sweep(now(knownNow)).step();
     }
   }
 
-  private long now(long knownNow) {
+  /** Returns a time by which to tell the dead, without the clock if none can be. */
+  long now(long knownNow) {
     return knownNow != 0 ? knownNow : clock.nowToJudge(deadlines.earliest());
-  }
-
-  private synchronized Lanes<K> openLanes(Room room, Usage usage) {
-    Lanes<K> opened = lanes;
-    if (opened == null) {
-      boolean weighted = size != null;
-      lanes = opened = new Lanes<>(new EvictionPolicy<>(room, usage, weighted, this::size), room);
-    }
-    return opened;
-  }
-
-  private void makeRoom(
-      Room room, Usage usage, @Nullable Node<K> newcomer, long gain, long knownNow) {
-    long debt = gain;
-    try {
-      Lanes<K> lanes = this.lanes != null ? this.lanes : openLanes(room, usage);
-      if (newcomer != null) {
-        lanes.add(newcomer);
-      }
-      debt = room.charge(debt);
-      long now = debt > 0 ? now(knownNow) : 0;
-      if (debt > 0 && deadlines.earliest() <= now) {
-        Sweep<K> sweep = sweep(now);
-        for (int steps = 0; debt > 0 && steps < SEARCH_LIMIT && sweep.step(); steps++) {
-          debt = room.charge(debt);
-        }
-      }
-      for (int round = 0; debt > 0; debt = room.charge(debt)) {
-        Node<K> victim = lanes.takeVictim();
-        // Again, since the victim may be younger than a removal that has made room.
-        debt = room.charge(debt);
-        if (victim == null) {
-          // Shown before the last look, so that whoever ends a claim after it takes over the debt.
-          room.add(debt);
-          debt = 0;
-          if (!lanes.mayHaveVictim()) {
-            return;
-          }
-          SpinLock.pause(round++);
-        } else if (debt > 0) {
-          debt -= victim.weight();
-          evict(victim, now);
-        } else {
-          victim.abandonWrite();
-          lanes.policy.spare(victim);
-        }
-      }
-    } finally {
-      room.add(debt);
-    }
   }
 
   /** Evicts an entry of the caller's choosing, unless it is in use. */
@@ -205,7 +137,7 @@ final class Space<K> {
     return true;
   }
 
-  private void evict(Node<K> taken, long now) {
+  void evict(Node<K> taken, long now) {
     if (State.deadline(taken.state()) <= now) {
       dropAndReport(taken, EventType.EXPIRED, /* sampled= */ true).handOff();
     } else {
@@ -229,12 +161,13 @@ final class Space<K> {
     if (!node.tryBeginWrite(state, next)) {
       return false;
     }
-    int weight = node.weight();
-    Object old = node.swapValue(null);
-    node.endWrite(next);
-    if (old != null) {
-      free(weight);
-      count(-1);
+    try {
+      if (node.value() != null) {
+        free(node.weight());
+        vacate(node);
+      }
+    } finally {
+      node.endWrite(next);
     }
     return true;
   }
@@ -298,7 +231,9 @@ final class Space<K> {
 
   /** Follows a removal of everything. */
   void tidy() {
-    while (lanes != null && lanes.policy.tidy(TIDY_TURNS)) {}
+    if (eviction != null) {
+      eviction.tidyAll();
+    }
   }
 
   Sweep<K> sweep(long now) {

@@ -1,9 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -14,82 +11,33 @@ import org.jspecify.annotations.Nullable;
  * A hash table of nodes that readers search without a lock, and that grows and shrinks one small
  * {@link Segment} at a time, so that no call pays for the size of the whole.
  *
- * <p>A hash's first bits choose a bucket, the bits that follow are its <em>position</em> in a
- * directory of segments, and chains are sorted by hash. Resizing therefore never moves a node,
- * which matters because a node is also its key's claim. Growing and splitting cut chains in two,
- * and shrinking joins neighbours. A join misleads no reader. A cut can hide a node, so it comes
- * after the new segments are published, and a reader who misses in a replaced segment looks again.
- * A position is also a cursor that survives any resizing.
- *
- * <p>With the directory's bits first, a reader would have to load the segment's depth before it
- * could choose the bucket, which makes a hit a fifth slower.
+ * <p>Chains are sorted by hash, so resizing never moves a node, which matters because a node is
+ * also its key's claim. Growing and splitting cut chains in two, and shrinking joins neighbours. A
+ * join misleads no reader. A cut can hide a node, so it comes after the new segments are published,
+ * and a reader who misses in a replaced segment looks again. A position in the {@link Directory} is
+ * a cursor that survives any resizing.
  *
  * <p>No lock is held around {@code equals} or {@code hashCode}, and removal calls neither.
  * LinearizabilityTest covers calls during resizing, and KeyFaultTest keys that throw or block.
  */
-final class Table<K> implements Iterable<Node<K>> {
-  /** The number of positions, and so the end of a cursor. */
-  static final long POSITIONS = 1L << Integer.SIZE;
-
-  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
+final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
   private static final int MIN_BUCKETS = 2;
 
   /** Segments split no further, which bounds the directory. It is enough for 100,000,000 keys. */
   private static final int MAX_DEPTH = 16;
-
-  private final int bucketBits;
-
-  // Changed together under directoryLock, by a thread that holds the lock of the old segment.
-  private volatile Segment<K>[] directory;
-
-  /** The buckets of each of the directory's segments, which is all that readers need. */
-  private volatile @Nullable Node<K>[][] pages;
-
-  private final SpinLock directoryLock = new SpinLock();
 
   Table() {
     this(Segment.FULL_SIZE);
   }
 
   /** Makes a table whose segments split once they have {@code segmentBuckets} buckets. */
-  @SuppressWarnings("unchecked") // Arrays cannot be generic.
   Table(int segmentBuckets) {
-    bucketBits = Integer.numberOfTrailingZeros(segmentBuckets);
-    Segment<K> only = new Segment<>(0, MIN_BUCKETS);
-    directory = (Segment<K>[]) new Segment<?>[] {only};
-    pages = (Node<K>[][]) new Node<?>[][] {only.buckets};
+    super(segmentBuckets, new Segment<>(0, MIN_BUCKETS));
   }
 
   /** Fibonacci hashing: it moves every bit to the top, and spaces consecutive keys evenly. */
   static int hash(Object key) {
     return key.hashCode() * 0x9E3779B9;
-  }
-
-  int position(int hash) {
-    return hash << bucketBits;
-  }
-
-  /** Maps a number onto the slots by its first bits. */
-  static int slot(int bits, int slots) {
-    return (int) ((Integer.toUnsignedLong(bits) * slots) >>> Integer.SIZE);
-  }
-
-  Segment<K> segmentAt(int position) {
-    Segment<K>[] segments = directory;
-    Segment<K> segment = segments[slot(position, segments.length)];
-    VarHandle.acquireFence();
-    return segment;
-  }
-
-  private @Nullable Node<K>[] pageFor(int hash) {
-    @Nullable Node<K>[][] all = pages;
-    // The slot of the hash's position, without waiting for a multiplication.
-    @Nullable Node<K>[] page =
-        all[
-            (hash >>> (Integer.numberOfLeadingZeros(all.length) + 1 - bucketBits))
-                & (all.length - 1)];
-    VarHandle.acquireFence();
-    return page;
   }
 
   /** Locks and returns the segment that covers {@code position}. */
@@ -274,7 +222,7 @@ final class Table<K> implements Iterable<Node<K>> {
     List<Node<K>> links = old.links();
     Segment<K> low = new Segment<>(depth, buckets);
     Segment<K> high = depth == old.depth ? low : new Segment<>(depth, buckets);
-    deepenDirectory(depth);
+    deepen(depth);
 
     int splitBit = high == low ? 0 : (int) (low.span() >>> bucketBits);
     for (Node<K> link : links) {
@@ -305,42 +253,6 @@ final class Table<K> implements Iterable<Node<K>> {
       if (together == join && link.next() != next) {
         link.setNext(next);
       }
-    }
-  }
-
-  private void deepenDirectory(int depth) {
-    directoryLock.lock();
-    try {
-      if (directory.length < 1 << depth) {
-        Segment<K>[] deeper = doubled(directory);
-        pages = doubled(pages);
-        directory = deeper;
-      }
-    } finally {
-      directoryLock.unlock();
-    }
-  }
-
-  private static <T> T[] doubled(T[] slots) {
-    T[] doubled = Arrays.copyOf(slots, slots.length * 2);
-    for (int i = 0; i < doubled.length; i++) {
-      doubled[i] = slots[i / 2];
-    }
-    return doubled;
-  }
-
-  private void publish(Segment<K> old, int position, Segment<K> low, Segment<K> high) {
-    directoryLock.lock();
-    try {
-      int slots = directory.length >> old.depth;
-      int first = slot(position, directory.length) & -slots;
-      for (int i = 0; i < slots; i++) {
-        Segment<K> successor = i < slots / 2 ? low : high;
-        SLOT.setRelease(pages, first + i, successor.buckets);
-        SLOT.setRelease(directory, first + i, successor);
-      }
-    } finally {
-      directoryLock.unlock();
     }
   }
 

@@ -69,7 +69,7 @@ public interface Store<K, V> {
 
   /**
    * A single step that listeners hear of, for a store that has one: updates a live entry, or
-   * removes it if {@code value} is null. It waits for nothing.
+   * removes it if {@code value} is null. It waits for no claim.
    *
    * @param expected what the value must equal, unless it is null
    * @return what the caller must deliver; or null if nothing was done, so that it takes a claim

@@ -16,12 +16,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import javax.cache.integration.CompletionListenerFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,6 +190,48 @@ class BoundsTest {
         });
 
     assertThat(weight(cache)).isBetween(2L, 4L);
+  }
+
+  @Test
+  void bulkWriteThatMovesWeightBetweenEntriesEvictsNothing() {
+    var cache = caches.create(byLength(10));
+    cache.putAll(Map.of(1, "a", 2, "bbbbb", 3, "cccc"));
+    cache.putAll(new TreeMap<>(Map.of(1, "aaaaa", 2, "b")));
+
+    assertThat(contents(cache)).isEqualTo(Map.of(1, "aaaaa", 2, "b", 3, "cccc"));
+  }
+
+  @Test
+  void clearingEndsWhileABulkLoadHoldsManyKeys() {
+    var self = new AtomicReference<Cache<Integer, String>>();
+    var source =
+        new RecordingSource<Integer, String>(
+            key -> {
+              if (key == 0) {
+                self.get().clear();
+              }
+              return "loaded";
+            });
+    var cache = caches.create(source.behind(PLAIN.withMaxEntries(1000)));
+    self.set(cache);
+    Map<Integer, String> all = IntStream.range(0, 1000).boxed().collect(toMap(k -> k, k -> "v"));
+    cache.putAll(all);
+
+    var loaded = new CompletionListenerFuture();
+    cache.loadAll(all.keySet(), true, loaded);
+
+    assertThat(loaded).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(contents(cache)).hasSize(1000).doesNotContainValue("v");
+  }
+
+  @Test
+  void boundHoldsWhenTheOldestThousandsWereRemoved() {
+    var cache = caches.create(byLength(20_000));
+    IntStream.range(0, 20_000).forEach(key -> cache.put(key, "v"));
+    IntStream.range(0, 9000).forEach(cache::remove);
+    cache.put(-1, "x".repeat(15_000));
+
+    assertThat(weight(cache)).isLessThanOrEqualTo(20_000);
   }
 
   @Test

@@ -33,7 +33,7 @@ class TableTest {
   private long buckets() {
     long buckets = 0;
     for (long cursor = 0;
-        cursor < Table.POSITIONS;
+        cursor < Directory.POSITIONS;
         cursor += table.segmentAt((int) cursor).span()) {
       buckets += table.segmentAt((int) cursor).bucketCount();
     }

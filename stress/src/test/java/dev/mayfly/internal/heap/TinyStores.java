@@ -62,7 +62,7 @@ public final class TinyStores implements StoreFactory {
   public int buckets() {
     int buckets = 0;
     for (long cursor = 0;
-        cursor < Table.POSITIONS;
+        cursor < Directory.POSITIONS;
         cursor += table.segmentAt((int) cursor).span()) {
       buckets += table.segmentAt((int) cursor).bucketCount();
     }

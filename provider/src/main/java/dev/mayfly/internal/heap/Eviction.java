@@ -1,0 +1,119 @@
+package dev.mayfly.internal.heap;
+
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a cache within its bound. A writer charges the {@link Room} for what it has added, and pays
+ * what does not fit with dead entries and then with live ones. If it finds only claimed entries, it
+ * leaves the debt to whoever ends a claim or writes next. So the bound holds whenever writers are
+ * quiet, and no two evict for the same room. BoundsTest and LinearizabilityTest hold it to this.
+ */
+final class Eviction<K> {
+  /** How many due segments a writer searches for dead entries before it evicts a live one. */
+  private static final int SEARCH_LIMIT = 32;
+
+  /** One removal in this many tidies the policy's queues, by eight turns for each. */
+  private static final int REMOVALS_PER_TIDY = 32;
+
+  private static final int TIDY_TURNS = 8 * REMOVALS_PER_TIDY;
+
+  final Usage usage = new Usage();
+  private final Space<K> space;
+  private final Room room;
+  private final boolean weighted;
+
+  /** Made for the first entry, under this object's monitor, to keep an empty cache small. */
+  private volatile @Nullable Lanes<K> lanes;
+
+  Eviction(Space<K> space, Room room, boolean weighted) {
+    this.space = space;
+    this.room = room;
+    this.weighted = weighted;
+  }
+
+  /** Does {@link Space#settle}. */
+  void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {
+    if (newcomer != null || gain != 0 || room.lacks(0)) {
+      makeRoom(newcomer, gain, knownNow);
+    }
+  }
+
+  private void makeRoom(@Nullable Node<K> newcomer, long gain, long knownNow) {
+    long debt = gain;
+    try {
+      Lanes<K> lanes = enrol(newcomer);
+      debt = room.charge(debt);
+      long now = debt > 0 ? space.now(knownNow) : 0;
+      if (debt > 0 && space.earliestDeadline() <= now) {
+        Sweep<K> sweep = space.sweep(now);
+        for (int steps = 0; debt > 0 && steps < SEARCH_LIMIT && sweep.step(); steps++) {
+          debt = room.charge(debt);
+        }
+      }
+      for (int round = 0; debt > 0; debt = room.charge(debt)) {
+        Node<K> victim = lanes.takeVictim();
+        // Again, since the victim may be younger than a removal that has made room.
+        debt = room.charge(debt);
+        if (victim == null) {
+          // Shown before the last look, so that whoever ends a claim after it takes over the debt.
+          room.add(debt);
+          debt = 0;
+          if (!lanes.mayHaveVictim()) {
+            return;
+          }
+          SpinLock.pause(round++);
+        } else if (debt > 0) {
+          debt = room.charge(debt - victim.weight());
+          space.evict(victim, now);
+        } else {
+          victim.abandonWrite();
+          lanes.policy.spare(victim);
+        }
+      }
+    } finally {
+      room.add(debt);
+    }
+  }
+
+  private Lanes<K> enrol(@Nullable Node<K> newcomer) {
+    try {
+      Lanes<K> opened = lanes != null ? lanes : openLanes();
+      if (newcomer != null) {
+        opened.add(newcomer);
+      }
+      return opened;
+    } catch (OutOfMemoryError e) {
+      // No later eviction would find it.
+      if (newcomer != null) {
+        space.tryEvict(newcomer, 0);
+      }
+      throw e;
+    }
+  }
+
+  private synchronized Lanes<K> openLanes() {
+    Lanes<K> opened = lanes;
+    if (opened == null) {
+      lanes = opened = new Lanes<>(new EvictionPolicy<>(room, usage, weighted, space::size), room);
+    }
+    return opened;
+  }
+
+  /** Comes with each removal, so that the policy's queues shrink with the cache. */
+  void tidyNowAndThen() {
+    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
+      try {
+        lanes.policy.tidy(TIDY_TURNS);
+      } catch (OutOfMemoryError e) {
+        // The caller has a removal to finish, and a later one will tidy.
+      }
+    }
+  }
+
+  void tidyAll() {
+    if (lanes != null) {
+      lanes.policy.tidyAll(TIDY_TURNS);
+    }
+  }
+}
