@@ -39,8 +39,12 @@ final class Worker {
     if (!running.get() && running.compareAndSet(false, true)) {
       try {
         threads.execute(this::drain);
-      } catch (RejectedExecutionException | OutOfMemoryError e) {
-        // The manager has closed, or no thread can be had. The next task tries again.
+      } catch (RejectedExecutionException e) {
+        // The manager has closed, so the tasks call no listener. A writer may be waiting for one.
+        running.set(false);
+        runQueued();
+      } catch (OutOfMemoryError e) {
+        // No thread can be had. The next task tries again.
         running.set(false);
       }
     }

@@ -15,7 +15,9 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ public final class Serializer {
   private final @Nullable ObjectInputFilter filter;
   private final Failures failures;
   private final StandIn.Exchange standIns = new StandIn.Exchange();
+
+  /** The JVM gives a loader one class for a name, but asking it is a fifth of a small read. */
+  private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
 
   /**
    * Creates a serializer for one cache.
@@ -160,7 +165,12 @@ public final class Serializer {
         return StandIn.class; // The manager's loader may lack Mayfly, or have its own.
       }
       try {
-        return Class.forName(description.getName(), false, loader);
+        Class<?> type = classes.get(description.getName());
+        if (type == null) {
+          type = Class.forName(description.getName(), false, loader);
+          classes.put(description.getName(), type);
+        }
+        return type;
       } catch (ClassNotFoundException e) {
         return super.resolveClass(description); // Finds primitive types.
       }

@@ -244,7 +244,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     while (true) {
       long state = node.settledState();
       K key = node.key;
-      Object value = read(node, Expiry.KEEP);
+      Object value = peek(node);
       if (key == null || value == null) {
         return null;
       }
