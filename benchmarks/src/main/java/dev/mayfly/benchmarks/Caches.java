@@ -69,6 +69,7 @@ final class Caches {
     if (setup.has(Feature.REDIS)) {
       properties.setProperty("mayfly.redis.uri", System.getProperty(REDIS_URI));
       properties.setProperty("mayfly.redis.namespace", "benchmarks");
+      properties.setProperty("mayfly.redis.allowed-classes", Order.class.getPackageName() + ".*");
       properties.setProperty("mayfly.defaults.store", "redis");
     }
     if (setup.has(Feature.NEAR_CACHE)) {

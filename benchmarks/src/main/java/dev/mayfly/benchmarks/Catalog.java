@@ -227,7 +227,8 @@ final class Catalog {
             remote(GET, "get"),
             remote(PUT, "put"),
             remote(Operation.INVOKE, "invoke"),
-            remote(Operation.GET_ALL, "getAll of 100"))
+            remote(Operation.GET_ALL, "getAll of 100"),
+            List.of(remoteOrder(GET, "get an order"), remoteOrder(PUT, "put an order")))
         .flatMap(List::stream)
         .toList();
   }
@@ -254,6 +255,17 @@ final class Catalog {
             .threads(1)
             .beside(one)
             .targets(Target.times(100, REDISSON)));
+  }
+
+  private static Row remoteOrder(Operation operation, String title) {
+    CacheWorkload workload = onRedis(repeat(operation, TTL, Feature.REDIS)).with(Data.ORDERS);
+    return new Row(
+            "redis-order-" + id(operation),
+            title + ", 8 threads",
+            workload,
+            List.of(MAYFLY, REDISSON))
+        .threads(8)
+        .warmUpTimes(3);
   }
 
   private static CacheWorkload onRedis(CacheWorkload workload) {

@@ -27,6 +27,10 @@ abstract class Directory<K> {
   /** The buckets of each of those segments, which is all that readers need. */
   private volatile @Nullable Node<K>[][] pages;
 
+  // What follows from the number of pages, ready so that a reader need not wait for that number.
+  private volatile int mask;
+  private int shift;
+
   @SuppressWarnings("unchecked") // Arrays cannot be generic.
   Directory(int segmentBuckets, Segment<K> first) {
     bucketBits = Integer.numberOfTrailingZeros(segmentBuckets);
@@ -52,11 +56,16 @@ abstract class Directory<K> {
 
   final @Nullable Node<K>[] pageFor(int hash) {
     @Nullable Node<K>[][] all = pages;
-    // The slot of the hash's position, without waiting for a multiplication.
-    @Nullable Node<K>[] page =
-        all[
-            (hash >>> (Integer.numberOfLeadingZeros(all.length) + 1 - bucketBits))
-                & (all.length - 1)];
+    @Nullable Node<K>[] page = all[slot(position(hash), all.length)];
+    VarHandle.acquireFence();
+    return page;
+  }
+
+  /** Like {@link #pageFor} and sooner, but it may give another page while the directory deepens. */
+  final @Nullable Node<K>[] likelyPageFor(int hash) {
+    // The mask before the pages, which are written in the other order and so are long enough.
+    int slot = (hash >>> shift) & mask;
+    @Nullable Node<K>[] page = pages[slot];
     VarHandle.acquireFence();
     return page;
   }
@@ -69,6 +78,8 @@ abstract class Directory<K> {
         Segment<K>[] deeper = doubled(segments);
         pages = doubled(pages);
         segments = deeper;
+        shift = Integer.SIZE - bucketBits - depth;
+        mask = deeper.length - 1;
       }
     } finally {
       lock.unlock();

@@ -58,7 +58,7 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
 
   /** Settles the usual cases with no call inside its loop, and leaves the others to a search. */
   @Nullable Node<K> find(K key, int hash) {
-    @Nullable Node<K>[] page = pageFor(hash);
+    @Nullable Node<K>[] page = likelyPageFor(hash);
     for (Node<K> node = Segment.head(page, hash); node != null; node = node.next()) {
       if (node.hash == hash) {
         return node.holds(key) ? node : search(key, hash, node);
