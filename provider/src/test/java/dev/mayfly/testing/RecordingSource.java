@@ -23,7 +23,7 @@ import javax.cache.integration.CacheWriter;
  * A loader and writer that keeps each call as a line, such as {@code load k}, {@code write k=1} or
  * {@code deleteAll a b}. A bulk call's keys are sorted.
  */
-public final class RecordingSource<K, V> implements CacheLoader<K, V>, CacheWriter<K, V> {
+public class RecordingSource<K, V> implements CacheLoader<K, V>, CacheWriter<K, V> {
   private final BlockingQueue<String> calls = new LinkedBlockingQueue<>();
   private final Set<Object> refused = ConcurrentHashMap.newKeySet();
   private final Function<K, V> contents;

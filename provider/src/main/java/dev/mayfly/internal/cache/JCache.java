@@ -460,8 +460,9 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       }
       closed = true;
       plainAccess = null;
+      // Here, so that delivery has ended by the time that any caller returns.
+      events.stop();
     }
-    events.stop();
     callbacks.stop();
     management.close();
     manager.forget(this);

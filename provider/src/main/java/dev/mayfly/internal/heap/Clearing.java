@@ -58,7 +58,7 @@ final class Clearing<K> {
    *     expire and claimed ones are waited for
    */
   long dropAll(boolean exactly) {
-    own.values().forEach(HeapClaim::empty);
+    own.values().forEach(HeapClaim::clear);
     long now = exactly ? store.clock.now() : -1;
     long count = 0;
     List<Node<K>> rest = new ArrayList<>();
@@ -87,7 +87,12 @@ final class Clearing<K> {
       return false;
     }
     dropped++;
-    droppedWeight += node.weight();
+    if (store.space.eviction == null) {
+      // At once, or a writer could be refused for an entry that it has seen go.
+      store.space.free(node.weight());
+    } else {
+      droppedWeight += node.weight();
+    }
     node.swapValue(null);
     node.endAsGone();
     return true;

@@ -53,8 +53,6 @@ final class Eviction<K> {
       }
       for (int round = 0; debt > 0; debt = room.charge(debt)) {
         Node<K> victim = lanes.takeVictim();
-        // Again, since the victim may be younger than a removal that has made room.
-        debt = room.charge(debt);
         if (victim == null) {
           // Shown before the last look, so that whoever ends a claim after it takes over the debt.
           room.add(debt);
@@ -63,8 +61,12 @@ final class Eviction<K> {
             return;
           }
           SpinLock.pause(round++);
-        } else if (debt > 0) {
-          debt = room.charge(debt - victim.weight());
+          continue;
+        }
+        // The victim may be younger than a removal that has made room.
+        long left = room.pay(debt, victim.weight());
+        if (left >= 0) {
+          debt = left;
           space.evict(victim, now);
         } else {
           victim.abandonWrite();

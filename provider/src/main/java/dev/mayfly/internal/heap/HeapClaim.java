@@ -33,6 +33,9 @@ final class HeapClaim<K> extends Claim<K> {
   /** The weight that this claim has added, and has yet to make room for. */
   private long gain;
 
+  /** Whether a write has its room, and is yet to be made. */
+  private boolean prepared;
+
   private boolean written;
   private long writtenAt;
   private Notice notices = Notice.NONE;
@@ -69,6 +72,7 @@ final class HeapClaim<K> extends Claim<K> {
   @Override
   public void reserve(int weight) {
     reserved += store.space.reserve(weight - reserved - (value == null ? 0 : node.weight()));
+    prepared = true;
   }
 
   @Override
@@ -111,6 +115,7 @@ final class HeapClaim<K> extends Claim<K> {
     }
     gain += (long) weight - (created ? 0 : oldWeight) - reserved;
     reserved = 0;
+    prepared = false;
     if (gain < 0) {
       store.space.free(-gain);
       gain = 0;
@@ -149,8 +154,16 @@ final class HeapClaim<K> extends Claim<K> {
     report(EventType.EXPIRED, empty(), null);
   }
 
+  /** Empties the key for its holder's own clearing, but keeps the room of a write to come. */
+  void clear() {
+    if (prepared && node.value() != null) {
+      reserved += store.space.retain(node.weight());
+    }
+    empty();
+  }
+
   /** Makes the key absent, and returns the value that it had. */
-  @Nullable Object empty() {
+  private @Nullable Object empty() {
     while (!store.space.tryEmpty(node, node.settledState(), 0)) {}
     Object old = value;
     value = null;

@@ -37,8 +37,8 @@ final class NodeQueue<K> {
   }
 
   /**
-   * Drops the gone nodes at the head, and returns the next. So as not to stall after a mass expiry,
-   * it gives up after a few chunks of them.
+   * Drops the gone nodes at the head, and returns the next. So as not to hold the policy's lock for
+   * long after a mass expiry, it gives up after a few chunks of them.
    */
   @Nullable Node<K> peek() {
     for (int drops = 0; size > 0 && drops < 4 * CHUNK; drops++) {

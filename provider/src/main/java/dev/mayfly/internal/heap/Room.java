@@ -62,6 +62,21 @@ final class Room {
     }
   }
 
+  /**
+   * Does {@link #charge} for a debt less a victim's weight, unless the whole debt fits by now. Then
+   * it counts nothing and returns -1, and the victim should stay.
+   */
+  long pay(long debt, long victimWeight) {
+    for (long used = used(); used + debt > bound; used = used()) {
+      long total = used + debt - victimWeight;
+      long counted = Math.min(total, bound);
+      if (counted == used || counts.compareAndSet(USED, used, counted)) {
+        return total - counted;
+      }
+    }
+    return -1;
+  }
+
   CacheFullException refusal() {
     return new CacheFullException(cacheName, setting, bound);
   }

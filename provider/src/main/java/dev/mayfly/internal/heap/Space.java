@@ -89,6 +89,15 @@ final class Space<K> {
     return weight;
   }
 
+  /** Like {@link #reserve}, for room that the caller is about to free, and so without a limit. */
+  long retain(long weight) {
+    if (room == null || eviction != null) {
+      return 0;
+    }
+    room.add(weight);
+    return weight;
+  }
+
   /** Records a change in the number of entries. */
   void count(long entries) {
     if (size != null) {
@@ -110,7 +119,7 @@ final class Space<K> {
    * Ends a creation or a claim, by making room for what it added.
    *
    * @param newcomer the node, if the caller put it in the table
-   * @param gain the weight added, if the cache evicts and so has reserved nothing
+   * @param gain the weight added without a reservation, which only a cache that evicts allows
    * @param knownNow the time, or zero if the caller has not read it
    */
   void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {

@@ -279,6 +279,28 @@ class BoundsTest {
   }
 
   @Test
+  void updateWhoseWriterClearsTheCacheKeepsItsRoom() {
+    var self = new AtomicReference<Cache<Integer, String>>();
+    var source =
+        new RecordingSource<Integer, String>(key -> null) {
+          @Override
+          public void write(Cache.Entry<? extends Integer, ? extends String> entry) {
+            if (entry.getValue().equals("clearing")) {
+              self.get().clear();
+            }
+          }
+        };
+    var cache = caches.create(source.behind(PLAIN.withMaxEntries(1).withEviction(false)));
+    self.set(cache);
+    cache.put(1, "a");
+    cache.put(1, "clearing");
+
+    assertThatThrownBy(() -> cache.put(2, "b")).hasMessageContaining("is full");
+    assertThat(cache.getAndRemove(1)).isEqualTo("clearing");
+    assertThat(cache.putIfAbsent(2, "b")).isTrue();
+  }
+
+  @Test
   void failedWriterGivesItsRoomBack() {
     var source = new RecordingSource<Integer, String>(key -> null);
     var cache = caches.create(source.behind(PLAIN.withMaxEntries(1).withEviction(false)));
