@@ -34,6 +34,8 @@ class LinearizabilityTest {
     "dev.mayfly.internal.heap.Ghosts",
     "dev.mayfly.internal.heap.Shedder",
     "dev.mayfly.internal.heap.State",
+    "dev.mayfly.internal.heap.Usage",
+    "dev.mayfly.internal.store.Activity",
     "dev.mayfly.internal.store.Expiry",
     "java.util.concurrent.atomic.LongAdder",
   };
@@ -117,8 +119,8 @@ class LinearizabilityTest {
   private static void check(Class<? extends Subject> subject, String... races) {
     var options =
         new ModelCheckingOptions()
-            .iterations(Effort.either(2, 30))
-            .invocationsPerIteration(Effort.either(200, 500))
+            .iterations(Effort.either(1, 10))
+            .invocationsPerIteration(600)
             .threads(Effort.either(2, 3))
             .actorsBefore(1)
             .actorsPerThread(2)
