@@ -1,7 +1,6 @@
 package dev.mayfly.stress;
 
 import dev.mayfly.Lifetime;
-import java.util.stream.IntStream;
 import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
@@ -31,6 +30,10 @@ public final class Bounded extends Subject {
 
   /** Not an operation, since the bound holds only once the writers have ended. */
   public long count() {
-    return IntStream.rangeClosed(1, 3).filter(cache::containsKey).count();
+    long count = 0;
+    for (int key = 1; key <= 3; key++) {
+      count += cache.containsKey(key) ? 1 : 0;
+    }
+    return count;
   }
 }
