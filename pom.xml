@@ -5,7 +5,7 @@
 
   <groupId>dev.mayfly</groupId>
   <artifactId>mayfly-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Mayfly</name>
