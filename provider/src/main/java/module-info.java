@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.mayfly {
   requires transitive cache.api;
+  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires java.management;
   requires jdk.unsupported;

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.mayfly.redis {
   requires dev.mayfly;
+  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires redis.clients.jedis;
 
