@@ -56,7 +56,7 @@ public final class HeapGuard {
   private volatile long usedAtLook;
 
   // Guarded by lock.
-  private final Set<Tenant> tenants = Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<GuardedCache> tenants = Collections.newSetFromMap(new WeakHashMap<>());
   private @Nullable Runnable unwatch;
   private long usedAfterCollection;
   private long cachedAfterCollection;
@@ -74,8 +74,8 @@ public final class HeapGuard {
   }
 
   /** Watches over a store until the result is closed or collected. */
-  public Tenant admit(String cacheName, Sheddable store) {
-    Tenant tenant = new Tenant(this, cacheName, store);
+  public GuardedCache admit(String cacheName, Sheddable store) {
+    GuardedCache tenant = new GuardedCache(this, cacheName, store);
     lock.lock();
     try {
       if (tenants.isEmpty()) {
@@ -88,7 +88,7 @@ public final class HeapGuard {
     return tenant;
   }
 
-  void leave(Tenant tenant) {
+  void leave(GuardedCache tenant) {
     lock.lock();
     try {
       if (tenants.remove(tenant) && tenants.isEmpty() && unwatch != null) {
@@ -110,7 +110,7 @@ public final class HeapGuard {
   }
 
   private void look(boolean collected) {
-    List<Tenant> shedding = new ArrayList<>(0);
+    List<GuardedCache> shedding = new ArrayList<>(0);
     lock.lock();
     try {
       long used = heap.used();
@@ -133,7 +133,7 @@ public final class HeapGuard {
         noteCollection(used);
       }
       if (used >= SUSPECT * percent && isSuspect(fell)) {
-        tenants.forEach(Tenant::alert);
+        tenants.forEach(GuardedCache::alert);
         measureAndShed(shedding);
       }
     } catch (OutOfMemoryError e) {
@@ -143,7 +143,7 @@ public final class HeapGuard {
       lock.unlock();
     }
     // Outside the lock, because a logger has locks of its own and may write to a cache.
-    shedding.forEach(Tenant::warn);
+    shedding.forEach(GuardedCache::warn);
   }
 
   private void noteCollection(long used) {
@@ -157,11 +157,11 @@ public final class HeapGuard {
   }
 
   private long visible() {
-    return tenants.stream().mapToLong(Tenant::visibleBytes).sum();
+    return tenants.stream().mapToLong(GuardedCache::visibleBytes).sum();
   }
 
   private long cached() {
-    return tenants.stream().mapToLong(Tenant::bytes).sum();
+    return tenants.stream().mapToLong(GuardedCache::bytes).sum();
   }
 
   private boolean isSuspect(boolean justCollected) {
@@ -186,10 +186,10 @@ public final class HeapGuard {
   }
 
   /** Adds the tenants that lose entries to {@code shedding}. */
-  private void measureAndShed(List<Tenant> shedding) {
+  private void measureAndShed(List<GuardedCache> shedding) {
     long start = System.nanoTime();
     long live = measure();
-    for (Tenant tenant : new ArrayList<>(tenants)) {
+    for (GuardedCache tenant : new ArrayList<>(tenants)) {
       // Its values cannot be sized, so the memory may really be the application's.
       if (live >= FULL * percent && tenant.isUnproven() && tenant.bytes() >= SMALL * percent) {
         long entries = tenant.shed(PROBE_SHARE);
@@ -224,9 +224,9 @@ public final class HeapGuard {
   }
 
   /** Cuts the largest caches down to one level, and returns the bytes that this frees. */
-  private long shed(long excess, List<Tenant> shedding) {
-    List<Tenant> all = new ArrayList<>(tenants);
-    long[] sizes = all.stream().mapToLong(Tenant::bytes).toArray();
+  private long shed(long excess, List<GuardedCache> shedding) {
+    List<GuardedCache> all = new ArrayList<>(tenants);
+    long[] sizes = all.stream().mapToLong(GuardedCache::bytes).toArray();
     // What is left when the caches are small is not worth taking.
     long keep = Math.max(cached() - excess, SMALL * percent / 2);
     long level = levelKeeping(sizes, keep);

@@ -191,7 +191,7 @@ final class HeapClaim<K> extends Claim<K> {
       store.space.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
     }
     if (written) {
-      store.wrote();
+      store.wrote(key(), value);
     }
   }
 

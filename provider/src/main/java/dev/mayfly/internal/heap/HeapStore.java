@@ -55,9 +55,9 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   /** Gives the heap guard its turn. It may wait. */
-  void wrote() {
-    if (shedder != null) {
-      shedder.wrote();
+  void wrote(K key, @Nullable Object value) {
+    if (shedder != null && value != null) {
+      shedder.wrote(key, value);
     }
   }
 
@@ -86,7 +86,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
               ? space.tryRemove(node, state)
               : tryUpdate(node, state, value, State.after(state, onUpdate, now));
       if (old != null) {
-        wrote();
+        wrote(key, value);
         return old;
       }
     }
@@ -106,13 +106,13 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
         }
         if (isFreeAndAlive(state, now)
             && tryUpdate(node, state, values.get(i), State.after(state, onUpdate, now)) != null) {
+          wrote(key, values.get(i));
           continue;
         }
       }
       write(key, values.get(i), WriteMode.ALWAYS, onCreate, onUpdate);
       now = 0;
     }
-    wrote();
   }
 
   private boolean tryCreate(K key, int hash, Object value, Expiry expiry) {
@@ -129,7 +129,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     } finally {
       space.settle(node, 1, now);
     }
-    wrote();
+    wrote(key, value);
     return true;
   }
 
@@ -148,8 +148,6 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   @Override
   public @Nullable Notice tryReplace(
       K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
-    // First, since nothing that can fail may follow the notice.
-    wrote();
     Node<K> node = table.find(key, Table.hash(key));
     if (node == null) {
       return null;
@@ -169,6 +167,8 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       // The entry may be dead or changing. If not, the same happens again under the claim.
       return null;
     }
+    // Already here, since nothing that can fail may follow the notice.
+    wrote(key, stored);
     long now = clock.nowFor(state, onUpdate);
     long next = State.after(state, onUpdate, now);
     if (!isFreeAndAlive(state, now) || !node.tryBeginWrite(state, next)) {

@@ -1,8 +1,8 @@
 package dev.mayfly.internal.heap;
 
+import dev.mayfly.internal.guard.GuardedCache;
 import dev.mayfly.internal.guard.HeapGuard;
 import dev.mayfly.internal.guard.Sheddable;
-import dev.mayfly.internal.guard.Tenant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,7 +21,7 @@ final class Shedder<K> implements Sheddable {
   private final Clock clock;
 
   // Written under this object's monitor. An empty store need not trouble the guard.
-  private volatile @Nullable Tenant tenant;
+  private volatile @Nullable GuardedCache tenant;
   private boolean closed;
 
   Shedder(String cacheName, Table<K> table, Space<K> space, Clock clock) {
@@ -31,9 +31,9 @@ final class Shedder<K> implements Sheddable {
     this.clock = clock;
   }
 
-  /** Gives the guard its turn after a write. It may wait. */
-  void wrote() {
-    Tenant admitted = tenant;
+  /** Gives the guard its turn after a write that added or replaced a value. It may wait. */
+  void wrote(K key, Object storedValue) {
+    GuardedCache admitted = tenant;
     if (admitted != null) {
       admitted.wrote();
     } else {

@@ -97,7 +97,7 @@ class HeapGuardTest {
   }
 
   private final class FakeStore implements Sheddable {
-    final Tenant tenant = guard.admit("fake", this);
+    final GuardedCache tenant = guard.admit("fake", this);
     long size;
     boolean opaque;
 

@@ -7,7 +7,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One store's place under the {@link HeapGuard}, with an estimate of the bytes that it holds. */
-public final class Tenant {
+public final class GuardedCache {
   /** A node, and its share of the table. */
   private static final int ENTRY_BYTES = 52;
 
@@ -33,7 +33,7 @@ public final class Tenant {
   private long sizeAtCollection;
   private boolean proven;
 
-  Tenant(HeapGuard guard, String cacheName, Sheddable store) {
+  GuardedCache(HeapGuard guard, String cacheName, Sheddable store) {
     this.guard = guard;
     this.cacheName = cacheName;
     this.store = store;
