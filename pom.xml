@@ -29,6 +29,7 @@
     <module>packaging-test</module>
     <module>integrations/spring-boot</module>
     <module>integrations/compatibility</module>
+    <module>integrations/corpus</module>
     <module>examples/spring-boot</module>
   </modules>
 
