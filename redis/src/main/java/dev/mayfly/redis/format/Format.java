@@ -71,7 +71,7 @@ public final class Format<K, V> implements Codec<K, V> {
     } else {
       record = Records.of(SERIALIZED, serialize(value));
     }
-    requireFits(record.length - Records.tagIndex(record) - 2, "value");
+    requireFits(record.length - Records.letterIndex(record) - 2, "value");
     return new Value(record, null);
   }
 
@@ -82,8 +82,23 @@ public final class Format<K, V> implements Codec<K, V> {
 
   /** Returns what the server is to hold for results of {@link #bytesOf} and {@link #encode}. */
   public byte[] recordOf(byte[] key, Object stored) {
-    byte[] record = ((Format<?, ?>.Value) stored).record;
-    return key.length == 0 ? record : Records.withKey(record, key);
+    return recordOf(key, stored, 0, List.of());
+  }
+
+  /**
+   * Returns a record with these tags and this time of refresh, whatever {@code stored} was read
+   * with.
+   *
+   * @param refreshAt Unix time in milliseconds, or 0 for never
+   */
+  public byte[] recordOf(byte[] key, Object stored, long refreshAt, List<String> tags) {
+    try {
+      return Records.withHeader(((Format<?, ?>.Value) stored).record, refreshAt, tags, key);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(
+          "Cache '%s' refuses an entry's tags: each may take %d bytes of UTF-8, and all together %d, counting 3 more for each. Use fewer or shorter tags."
+              .formatted(cacheName, Records.MAX_TAG_BYTES, Records.MAX_TAGS_BYTES));
+    }
   }
 
   private byte[] serialize(Object object) {
@@ -143,15 +158,16 @@ public final class Format<K, V> implements Codec<K, V> {
   }
 
   private V valueIn(byte[] record) {
-    int tagIndex = Records.tagIndex(record);
-    int start = tagIndex + 2;
+    int letterIndex = Records.letterIndex(record);
+    int start = letterIndex + 2;
+    Records.check(record);
     requireFits(record.length - start, "value");
-    char tag = (char) record[tagIndex];
+    char letter = (char) record[letterIndex];
     return valueType.cast(
-        switch (tag) {
+        switch (letter) {
           case BYTES -> Arrays.copyOfRange(record, start, record.length);
           case SERIALIZED -> deserialize(Arrays.copyOfRange(record, start, record.length));
-          default -> Scalars.parse(tag, new String(record, start, record.length - start, UTF_8));
+          default -> Scalars.parse(letter, new String(record, start, record.length - start, UTF_8));
         });
   }
 
@@ -222,6 +238,16 @@ public final class Format<K, V> implements Codec<K, V> {
       Object value = spare;
       spare = null;
       return value != null ? value : explained(() -> valueIn(record));
+    }
+
+    @Override
+    public long refreshAt() {
+      return explained(() -> Records.refreshAtIn(record));
+    }
+
+    @Override
+    public List<String> tags() {
+      return explained(() -> Records.tagsIn(record));
     }
   }
 }

@@ -1,24 +1,46 @@
 package dev.mayfly.redis.format;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The framing of an entry's string on the server, which the scripts call its record.
  *
  * <pre>
- * record = flag [ "k" length key ] tag ":" value
+ * record  = flag [ refresh ] [ tags ] [ key ] letter ":" value
+ * refresh = "r" 15-digits
+ * tags    = "t" 5-digits *( 3-digits utf-8 )
+ * key     = "k" 4-bytes bytes
  * </pre>
  *
- * <p>The flag says whether the deadline is explicit. The serialized key is there when its name does
- * not suffice to rebuild it for an event or an iteration.
+ * <p>The flag says whether the deadline is explicit, and the letter how the value is written. The
+ * time of the refresh has a fixed place and width, so that a script can overwrite it. The other
+ * numbers are lengths in bytes. The key is there when its name does not suffice to rebuild it for
+ * an event or an iteration.
+ *
+ * <p>Methods that read throw {@link IllegalArgumentException} or {@link IndexOutOfBoundsException}
+ * for what is no record.
  */
 public final class Records {
   public static final char PLAIN = '.';
   public static final char EXPLICIT = '!';
 
+  static final int MAX_TAG_BYTES = 999;
+  static final int MAX_TAGS_BYTES = 99_999;
+
+  private static final byte REFRESH = 'r';
+  private static final byte TAGS = 't';
   private static final byte KEY = 'k';
-  private static final int KEY_START = 2 + Integer.BYTES;
+  private static final int TIME_DIGITS = 15;
+  private static final long LAST_TIME = 999_999_999_999_999L;
+  private static final int TAGS_DIGITS = 5;
+  private static final int TAG_DIGITS = 3;
 
   private Records() {}
 
@@ -26,40 +48,119 @@ public final class Records {
     return record.length > 0 && record[0] == EXPLICIT;
   }
 
-  static byte[] of(char tag, byte[] value) {
+  static byte[] of(char letter, byte[] value) {
     return ByteBuffer.allocate(3 + value.length)
-        .put(new byte[] {PLAIN, (byte) tag, ':'})
+        .put(new byte[] {PLAIN, (byte) letter, ':'})
         .put(value)
         .array();
   }
 
-  static byte[] withKey(byte[] record, byte[] key) {
-    int tag = tagIndex(record);
-    return ByteBuffer.allocate(KEY_START + key.length + record.length - tag)
-        .put(new byte[] {PLAIN, KEY})
-        .putInt(key.length)
-        .put(key)
-        .put(record, tag, record.length - tag)
-        .array();
+  /**
+   * Returns the record's value behind a new header, which leaves out what is empty or zero.
+   *
+   * @throws IllegalArgumentException if the tags do not fit
+   */
+  static byte[] withHeader(byte[] record, long refreshAtMillis, List<String> tags, byte[] key) {
+    int letter = letterIndex(record);
+    if (letter == 1 && refreshAtMillis == 0 && tags.isEmpty() && key.length == 0) {
+      return record;
+    }
+    var header = new ByteArrayOutputStream();
+    header.write(PLAIN);
+    if (refreshAtMillis != 0) {
+      header.write(REFRESH);
+      header.writeBytes(digits(Math.min(refreshAtMillis, LAST_TIME), TIME_DIGITS));
+    }
+    if (!tags.isEmpty()) {
+      var section = new ByteArrayOutputStream();
+      tags.forEach(tag -> writeCounted(section, tag.getBytes(UTF_8), TAG_DIGITS));
+      header.write(TAGS);
+      writeCounted(header, section.toByteArray(), TAGS_DIGITS);
+    }
+    int keyBytes = key.length == 0 ? 0 : 1 + Integer.BYTES + key.length;
+    var whole = ByteBuffer.allocate(header.size() + keyBytes + record.length - letter);
+    whole.put(header.toByteArray());
+    if (key.length > 0) {
+      whole.put(KEY).putInt(key.length).put(key);
+    }
+    return whole.put(record, letter, record.length - letter).array();
+  }
+
+  /** Reads the optional sections, so that a damaged one is found along with the value. */
+  static void check(byte[] record) {
+    if (record[1] == REFRESH || record[1] == TAGS) {
+      refreshAtIn(record);
+      tagsIn(record);
+    }
+  }
+
+  /** Returns the Unix time in milliseconds at which the entry is due for refresh, or 0. */
+  static long refreshAtIn(byte[] record) {
+    return record[1] == REFRESH ? number(record, 2, TIME_DIGITS) : 0;
+  }
+
+  static List<String> tagsIn(byte[] record) {
+    int end = keyIndex(record);
+    List<String> tags = new ArrayList<>();
+    for (int at = tagsIndex(record) + 1 + TAGS_DIGITS; at < end; ) {
+      int length = (int) number(record, at, TAG_DIGITS);
+      at += TAG_DIGITS;
+      require(at + length <= end);
+      tags.add(new String(record, at, length, UTF_8));
+      at += length;
+    }
+    return tags;
   }
 
   static byte[] keyIn(byte[] record) {
-    return Arrays.copyOfRange(record, KEY_START, tagIndex(record));
+    return Arrays.copyOfRange(record, keyIndex(record) + 1 + Integer.BYTES, letterIndex(record));
   }
 
-  /**
-   * Returns where the value's tag is.
-   *
-   * @throws IllegalArgumentException if this is no record
-   */
-  static int tagIndex(byte[] record) {
-    boolean keyed = record.length >= KEY_START && record[1] == KEY;
-    long tag = keyed ? KEY_START + Integer.toUnsignedLong(ByteBuffer.wrap(record).getInt(2)) : 1;
-    if (tag + 1 >= record.length
-        || record[(int) tag + 1] != ':'
-        || (record[0] != PLAIN && record[0] != EXPLICIT)) {
+  /** Returns where the letter before the value is. */
+  static int letterIndex(byte[] record) {
+    int key = keyIndex(record);
+    long letter =
+        record[key] == KEY ? key + 1 + Integer.BYTES + unsignedIntAt(record, key + 1) : key;
+    require(letter + 1 < record.length && record[(int) letter + 1] == ':');
+    require(record[0] == PLAIN || record[0] == EXPLICIT);
+    return (int) letter;
+  }
+
+  /** Returns where the tags are, or would be. */
+  private static int tagsIndex(byte[] record) {
+    return record[1] == REFRESH ? 2 + TIME_DIGITS : 1;
+  }
+
+  /** Returns where the key is, or would be. */
+  private static int keyIndex(byte[] record) {
+    int tags = tagsIndex(record);
+    return record[tags] == TAGS
+        ? tags + 1 + TAGS_DIGITS + (int) number(record, tags + 1, TAGS_DIGITS)
+        : tags;
+  }
+
+  private static long unsignedIntAt(byte[] record, int index) {
+    return Integer.toUnsignedLong(ByteBuffer.wrap(record).getInt(index));
+  }
+
+  private static void writeCounted(ByteArrayOutputStream out, byte[] bytes, int digits) {
+    out.writeBytes(digits(bytes.length, digits));
+    out.writeBytes(bytes);
+  }
+
+  private static byte[] digits(long number, int width) {
+    String text = Long.toString(number);
+    require(number >= 0 && text.length() <= width);
+    return ("0".repeat(width - text.length()) + text).getBytes(US_ASCII);
+  }
+
+  private static long number(byte[] record, int start, int width) {
+    return Long.parseUnsignedLong(new String(record, start, width, US_ASCII));
+  }
+
+  private static void require(boolean wellFormed) {
+    if (!wellFormed) {
       throw new IllegalArgumentException();
     }
-    return (int) tag;
   }
 }

@@ -125,7 +125,13 @@ final class NearCache implements Reader, Watcher {
       if (stored == null) {
         forget(names.get(i));
       } else {
-        Copy copy = new Copy(copier, copier.encode(stored.value()), sentNanos + lifeOf(snapshot));
+        Copy copy =
+            new Copy(
+                copier,
+                copier.encode(stored.value()),
+                stored.refreshAt(),
+                stored.tags(),
+                sentNanos + lifeOf(snapshot));
         placed.get(i).copy = copy;
         found[i] = copy;
       }
@@ -179,7 +185,12 @@ final class NearCache implements Reader, Watcher {
     volatile @Nullable Copy copy;
   }
 
-  private record Copy(Copier<Object, Object> copier, Object frozen, long diesNanos)
+  private record Copy(
+      Copier<Object, Object> copier,
+      Object frozen,
+      long refreshAt,
+      List<String> tags,
+      long diesNanos)
       implements Stored {
     @Override
     public Object value() {
