@@ -16,6 +16,8 @@ module dev.mayfly {
       dev.mayfly.redis;
   exports dev.mayfly.internal.copy to
       dev.mayfly.redis;
+  exports dev.mayfly.internal.time to
+      dev.mayfly.redis;
   exports dev.mayfly.internal.store to
       dev.mayfly.redis;
 

@@ -1,6 +1,6 @@
 package dev.mayfly;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -11,15 +11,15 @@ import java.util.Objects;
  *
  * <p>Deadlines are whole milliseconds, and saturate in the year 10889.
  */
-public sealed interface Lifetime permits Expiry {
+public sealed interface Lifetime permits ChosenLifetime {
   /** No deadline, like Redis's plain {@code SET}. */
-  Lifetime FOREVER = Expiry.NEVER.asExplicit();
+  Lifetime FOREVER = new ChosenLifetime(Expiry.NEVER.asExplicit());
 
   /** The deadline that the entry has, like {@code KEEPTTL}. A new entry gets none. */
-  Lifetime KEEP = Expiry.KEEP;
+  Lifetime KEEP = new ChosenLifetime(Expiry.KEEP);
 
   /** Whatever the cache is configured to give. */
-  Lifetime DEFAULT = Expiry.CONFIGURED;
+  Lifetime DEFAULT = new ChosenLifetime(Expiry.CONFIGURED);
 
   /**
    * Returns a lifetime counted from the moment it is applied, rounded up to a millisecond.
@@ -33,11 +33,11 @@ public sealed interface Lifetime permits Expiry {
               + ttl
               + ". To end an entry now, call remove or expire.");
     }
-    return Expiry.after(ttl).asExplicit();
+    return new ChosenLifetime(Expiry.after(ttl).asExplicit());
   }
 
   /** Returns a lifetime that ends at {@code deadline}, which may have passed. */
   static Lifetime until(Instant deadline) {
-    return Expiry.at(Objects.requireNonNull(deadline, "deadline"));
+    return new ChosenLifetime(Expiry.at(Objects.requireNonNull(deadline, "deadline")));
   }
 }

@@ -66,7 +66,7 @@ final class Backlog {
     return !hasRoom() && !closed && !Waits.holdsUpListener();
   }
 
-  /** Turns the waiting writers away. */
+  /** EventSequencer the waiting writers away. */
   void close() {
     closed = true;
   }

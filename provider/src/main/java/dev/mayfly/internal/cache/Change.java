@@ -1,7 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 
 /**
  * A write that is ready to commit. Whatever could refuse it has had its say, so the cache and the

@@ -1,9 +1,9 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyCache;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Iterator;
 import javax.cache.Cache;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** Iterates a cache. Each entry counts as a hit and as an access. */
 final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
   private final Cache<K, V> cache;
-  private final Parts<K, V> parts;
+  private final CacheContext<K, V> context;
   private final Iterator<StoredEntry<K>> entries;
   private @Nullable K removable;
 
-  EntryIterator(Cache<K, V> cache, Parts<K, V> parts) {
+  EntryIterator(Cache<K, V> cache, CacheContext<K, V> context) {
     this.cache = cache;
-    this.parts = parts;
-    entries = parts.store().entries();
+    this.context = context;
+    entries = context.store().entries();
   }
 
   @Override
@@ -28,11 +28,11 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
 
   @Override
   public Cache.Entry<K, V> next() {
-    long start = parts.statistics().start();
-    Store<K, V> store = parts.store();
+    long start = context.statistics().start();
+    Store<K, V> store = context.store();
     StoredEntry<K> entry = entries.next();
     long deadline = entry.deadline();
-    Expiry onAccess = parts.lifetimes().onAccess();
+    Expiry onAccess = context.lifetimes().onAccess();
     if (!onAccess.keeps()) {
       store.get(entry.key(), onAccess);
       long slid = store.pexpireTime(entry.key());
@@ -42,7 +42,7 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     }
     removable = entry.key();
     V value = store.codec().decode(entry.value());
-    parts.statistics().read(start, true);
+    context.statistics().read(start, true);
     return new IteratedEntry<>(store.codec().copyKey(entry.key()), value, deadline);
   }
 
@@ -52,9 +52,9 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     if (key == null) {
       throw new IllegalStateException(
           "The iterator of cache '%s' has no entry to remove. Call next() first."
-              .formatted(parts.name()));
+              .formatted(context.name()));
     }
     removable = null;
-    cache.remove(parts.store().codec().copyKey(key));
+    cache.remove(context.store().codec().copyKey(key));
   }
 }

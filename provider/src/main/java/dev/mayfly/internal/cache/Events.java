@@ -2,8 +2,8 @@ package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Codec;
-import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Waits;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes a store's changes on to the cache's listeners. Each listener hears a key's events once and
  * in order: an asynchronous one from a queue of its own, the synchronous ones through {@link
- * Turns}. A listener that throws stops no other. EventOrderTest and ListenerFaultTest hold it to
- * this.
+ * EventSequencer}. A listener that throws stops no other. EventOrderTest and ListenerFaultTest hold
+ * it to this.
  */
 final class Events<K, V> implements Observer<K> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
@@ -35,7 +35,7 @@ final class Events<K, V> implements Observer<K> {
   private final Waits waits;
 
   /** Made before the first listener appears. */
-  private @Nullable Turns turns;
+  private @Nullable EventSequencer sequencer;
 
   /** Replaced whole, under this object's monitor. */
   private volatile List<Listener<K, V>> listeners = List.of();
@@ -122,8 +122,8 @@ final class Events<K, V> implements Observer<K> {
     if (listeners != expected) {
       return false;
     }
-    if (turns == null) {
-      turns = new Turns(backlog, new Worker(threads), waits);
+    if (sequencer == null) {
+      sequencer = new EventSequencer(backlog, new Worker(threads), waits);
     }
     listeners = updated;
     hasListeners = !updated.isEmpty();
@@ -163,10 +163,10 @@ final class Events<K, V> implements Observer<K> {
   }
 
   @Override
-  public Notice changed(
+  public PendingEvent changed(
       EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value) {
     if (!hasListeners) {
-      return Notice.NONE;
+      return PendingEvent.NONE;
     }
     List<Listener<K, V>> audience = listeners;
     Event<K, V> event = new Event<>(cache, type, codec.get(), key, oldValue, value);
@@ -182,12 +182,12 @@ final class Events<K, V> implements Observer<K> {
       }
     }
     return synchronous
-        ? Objects.requireNonNull(turns)
+        ? Objects.requireNonNull(sequencer)
             .take(
                 hash,
                 type == EventType.EXPIRED,
                 rethrow -> tellSynchronous(audience, event, rethrow))
-        : Notice.NONE;
+        : PendingEvent.NONE;
   }
 
   private void tellAsynchronous(Listener<K, V> listener, Event<K, V> event, Backlog charged) {

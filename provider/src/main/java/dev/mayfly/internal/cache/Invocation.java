@@ -3,7 +3,7 @@ package dev.mayfly.internal.cache;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyEntry;
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,7 +25,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
     ABSENT
   }
 
-  private final Parts<K, V> parts;
+  private final CacheContext<K, V> context;
   private final Claim<K> claim;
   private Effect effect = Effect.NONE;
   private @Nullable V value;
@@ -34,8 +34,8 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
   /** Whether the entry exists only because this processor set it. */
   private boolean created;
 
-  Invocation(Parts<K, V> parts, Claim<K> claim) {
-    this.parts = parts;
+  Invocation(CacheContext<K, V> context, Claim<K> claim) {
+    this.context = context;
     this.claim = claim;
   }
 
@@ -54,10 +54,10 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
     if (effect == Effect.NONE) {
       Object stored = claim.value();
       if (stored != null) {
-        value = parts.store().codec().decode(stored);
+        value = context.store().codec().decode(stored);
         effect = Effect.READ;
-      } else if (parts.source().readsThrough()) {
-        value = parts.source().load(claim.key());
+      } else if (context.source().readsThrough()) {
+        value = context.source().load(claim.key());
         effect = value == null ? Effect.ABSENT : Effect.LOADED;
       }
     }
@@ -66,7 +66,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
 
   @Override
   public void setValue(V newValue) {
-    parts.arguments().entry(claim.key(), newValue);
+    context.arguments().entry(claim.key(), newValue);
     created |= !exists() && effect != Effect.REMOVED;
     value = newValue;
     effect = Effect.SET;
@@ -87,7 +87,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
 
   @Override
   public void setLifetime(Lifetime lifetime) {
-    this.lifetime = parts.arguments().present(lifetime, "lifetime");
+    this.lifetime = context.arguments().present(lifetime, "lifetime");
   }
 
   @Override
@@ -102,7 +102,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
     if (current != null && !(current instanceof Long)) {
       throw new ClassCastException(
           "Cache '%s' cannot increment a %s. Store the counter as a Long."
-              .formatted(parts.name(), current.getClass().getName()));
+              .formatted(context.name(), current.getClass().getName()));
     }
     Long sum;
     try {
@@ -110,7 +110,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
     } catch (ArithmeticException e) {
       throw new ArithmeticException(
           "An increment in cache '%s' would not fit in 64 bits, so the counter is unchanged."
-              .formatted(parts.name()));
+              .formatted(context.name()));
     }
     lifetime = claim.value() == null ? ifCreated : Lifetime.KEEP;
     setValue((V) sum);
@@ -126,7 +126,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
         if (claim.value() != null && lifetime != Lifetime.DEFAULT) {
           claim.touch((Expiry) lifetime);
         } else if (claim.value() != null && effect == Effect.READ) {
-          claim.touch(parts.lifetimes().onAccess());
+          claim.touch(context.lifetimes().onAccess());
         }
       }
       case ABSENT -> {}

@@ -2,7 +2,7 @@ package dev.mayfly.internal.cache;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyEntry;
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -7,11 +7,11 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyStatistics;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private final Events<K, V> events;
   private final Store<K, V> store;
   private final Codec<K, V> codec;
-  private final Parts<K, V> parts;
+  private final CacheContext<K, V> context;
   private final Reads<K, V> reads;
   private final Writes<K, V> writes;
   private final Processors<K, V> processors;
@@ -83,10 +83,11 @@ final class JCache<K, V> implements MayflyCache<K, V> {
               configuration.getLifetime().orElse(null));
       Source<K, V> source = new Source<>(name, configuration, callbacks);
       Claims<K> claims = new Claims<>(store, events.backlog);
-      parts = new Parts<>(name, arguments, store, claims, lifetimes, source, events, statistics);
-      writes = new Writes<>(parts, configuration);
-      reads = new Reads<>(parts, writes);
-      processors = new Processors<>(parts, reads, writes);
+      context =
+          new CacheContext<>(name, arguments, store, claims, lifetimes, source, events, statistics);
+      writes = new Writes<>(context, configuration);
+      reads = new Reads<>(context, writes);
+      processors = new Processors<>(context, reads, writes);
       configuration.getCacheEntryListenerConfigurations().forEach(this::registerCacheEntryListener);
       enableStatistics(configuration.isStatisticsEnabled());
       management.enableManagement(configuration.isManagementEnabled());
@@ -104,7 +105,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
     plainAccess = null;
     management.enableStatistics(enabled);
     if (!enabled && !closed) {
-      plainAccess = parts.lifetimes().onEveryAccess();
+      plainAccess = context.lifetimes().onEveryAccess();
     }
   }
 
@@ -154,7 +155,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public @Nullable V getAndExpire(K key, Lifetime lifetime) {
-    return reads.getAndExpire(checked(key), (Expiry) arguments.present(lifetime, "lifetime"));
+    return reads.getAndExpire(checked(key), arguments.present(lifetime, "lifetime"));
   }
 
   @Override
@@ -169,7 +170,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       Set<? extends K> keys, boolean replaceExistingValues, @Nullable CompletionListener listener) {
     requireOpen();
     List<K> copy = arguments.keys(keys);
-    if (parts.source().hasLoader()) {
+    if (context.source().hasLoader()) {
       manager.workers.loaders.execute(() -> loadAllNow(copy, replaceExistingValues, listener));
     } else if (listener != null) {
       listener.onCompletion();
@@ -198,7 +199,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   @Override
   public Iterator<Entry<K, V>> iterator() {
     requireOpen();
-    return new EntryIterator<>(this, parts);
+    return new EntryIterator<>(this, context);
   }
 
   // Writes
@@ -378,10 +379,10 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   public MayflyStatistics statistics() {
     requireOpen();
     if (configuration.getStore() == MayflyConfiguration.StoreType.REDIS) {
-      return parts.statistics().snapshot(this::size);
+      return context.statistics().snapshot(this::size);
     }
     long size = store.size();
-    return parts.statistics().snapshot(() -> size);
+    return context.statistics().snapshot(() -> size);
   }
 
   @Override

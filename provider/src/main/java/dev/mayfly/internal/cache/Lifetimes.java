@@ -1,7 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.Lifetime;
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.function.BiFunction;

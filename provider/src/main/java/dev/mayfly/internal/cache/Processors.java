@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs entry processors: each on an {@link Invocation}, under its key's claim. */
 final class Processors<K, V> {
-  private final Parts<K, V> parts;
+  private final CacheContext<K, V> context;
   private final Reads<K, V> reads;
   private final Writes<K, V> writes;
 
-  Processors(Parts<K, V> parts, Reads<K, V> reads, Writes<K, V> writes) {
-    this.parts = parts;
+  Processors(CacheContext<K, V> context, Reads<K, V> reads, Writes<K, V> writes) {
+    this.context = context;
     this.reads = reads;
     this.writes = writes;
   }
 
   <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object[] args) {
-    long start = parts.statistics().start();
-    try (Claim<K> claim = parts.claims().one(key)) {
-      parts.statistics().read(start, claim.value() != null);
-      Invocation<K, V> entry = new Invocation<>(parts, claim);
+    long start = context.statistics().start();
+    try (Claim<K> claim = context.claims().one(key)) {
+      context.statistics().read(start, claim.value() != null);
+      Invocation<K, V> entry = new Invocation<>(context, claim);
       T result;
       try {
         result = processor.process(entry, args);
@@ -66,16 +66,16 @@ final class Processors<K, V> {
         ? own
         : new EntryProcessorException(
             "Processing an entry of cache '%s' failed with %s."
-                .formatted(parts.name(), e.getClass().getName()),
+                .formatted(context.name(), e.getClass().getName()),
             e);
   }
 
   long increment(K key, long delta, Lifetime ifCreated) {
-    long start = parts.statistics().start();
-    try (Claim<K> claim = parts.claims().one(key)) {
-      Invocation<K, V> entry = new Invocation<>(parts, claim);
+    long start = context.statistics().start();
+    try (Claim<K> claim = context.claims().one(key)) {
+      Invocation<K, V> entry = new Invocation<>(context, claim);
       long sum = entry.increment(delta, ifCreated);
-      parts.statistics().read(start, claim.value() != null);
+      context.statistics().read(start, claim.value() != null);
       entry.commit(reads, writes, start);
       return sum;
     }

@@ -1,12 +1,12 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.CacheFullException;
 import dev.mayfly.Lifetime;
-import dev.mayfly.internal.store.CacheFullException;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,22 +20,22 @@ import org.jspecify.annotations.Nullable;
  * share it and a write that comes meanwhile lands after it. SlowLoadTest holds it to this.
  */
 final class Reads<K, V> {
-  private final Parts<K, V> parts;
+  private final CacheContext<K, V> context;
   private final Writes<K, V> writes;
 
-  // What a hit needs, one step closer than through the parts.
+  // What a hit needs, one step closer than through the context.
   private final Store<K, V> store;
   private final Codec<K, V> codec;
   private final Statistics statistics;
   private final @Nullable Expiry onEveryAccess;
 
-  Reads(Parts<K, V> parts, Writes<K, V> writes) {
-    this.parts = parts;
+  Reads(CacheContext<K, V> context, Writes<K, V> writes) {
+    this.context = context;
     this.writes = writes;
-    store = parts.store();
+    store = context.store();
     codec = store.codec();
-    statistics = parts.statistics();
-    onEveryAccess = parts.lifetimes().onEveryAccess();
+    statistics = context.statistics();
+    onEveryAccess = context.lifetimes().onEveryAccess();
   }
 
   @Nullable V get(K key) {
@@ -43,20 +43,21 @@ final class Reads<K, V> {
     return valueOrLoad(key, access(key), Lifetime.DEFAULT, start);
   }
 
-  @Nullable V getAndExpire(K key, Expiry expiry) {
+  @Nullable V getAndExpire(K key, Lifetime lifetime) {
+    Expiry expiry = (Expiry) lifetime;
     if (expiry.kind() == Expiry.Kind.CONFIGURED) {
       return get(key);
     }
     long start = statistics.start();
     Object stored =
         expiry.keeps() ? store.get(key, expiry) : expire(key, expiry, ExpireCondition.ALWAYS);
-    return valueOrLoad(key, stored, expiry, start);
+    return valueOrLoad(key, stored, lifetime, start);
   }
 
   /** Does {@link Store#expire}, with room for the event that a past deadline brings. */
   @Nullable Object expire(K key, Expiry expiry, ExpireCondition condition) {
     if (expiry.mayBePast()) {
-      parts.events().backlog.awaitRoom();
+      context.events().backlog.awaitRoom();
     }
     return store.expire(key, expiry, condition);
   }
@@ -69,7 +70,7 @@ final class Reads<K, V> {
 
   /** Asks the policy about a hit, and then reads again, since the answer took time. */
   private @Nullable Object accessAgain(K key, @Nullable Object hit) {
-    return hit == null ? null : store.get(key, parts.lifetimes().onAccess());
+    return hit == null ? null : store.get(key, context.lifetimes().onAccess());
   }
 
   private @Nullable V valueOrLoad(K key, @Nullable Object stored, Lifetime lifetime, long start) {
@@ -83,16 +84,16 @@ final class Reads<K, V> {
   }
 
   @Nullable V loadIfReadThrough(K key, Lifetime lifetime) {
-    return parts.source().readsThrough() ? load(key, lifetime) : null;
+    return context.source().readsThrough() ? load(key, lifetime) : null;
   }
 
   private @Nullable V load(K key, Lifetime lifetime) {
-    try (Claim<K> claim = parts.claims().one(key)) {
+    try (Claim<K> claim = context.claims().one(key)) {
       Object stored = claim.value();
       if (stored != null) {
         return valueFoundLate(claim, stored, lifetime);
       }
-      V value = parts.source().load(key);
+      V value = context.source().load(key);
       if (value != null) {
         keepLoaded(claim, value, lifetime);
       }
@@ -102,15 +103,15 @@ final class Reads<K, V> {
 
   /** Serves a caller who missed, and then found under the claim that another had filled the key. */
   private V valueFoundLate(Claim<K> claim, Object stored, Lifetime lifetime) {
-    claim.touch(lifetime == Lifetime.DEFAULT ? parts.lifetimes().onAccess() : (Expiry) lifetime);
+    claim.touch(lifetime == Lifetime.DEFAULT ? context.lifetimes().onAccess() : (Expiry) lifetime);
     return codec.decode(stored);
   }
 
   /** Stores a loaded value, which neither goes back to the writer nor counts as a put. */
   void keepLoaded(Claim<K> claim, V value, Lifetime lifetime) {
-    parts.arguments().entry(claim.key(), value);
+    context.arguments().entry(claim.key(), value);
     statistics.counts().loads.increment();
-    Expiry chosen = parts.lifetimes().choose(claim.key(), value, lifetime);
+    Expiry chosen = context.lifetimes().choose(claim.key(), value, lifetime);
     try {
       writes.prepare(claim, value, chosen).commit();
       claim.dropIfFull();
@@ -129,14 +130,14 @@ final class Reads<K, V> {
 
   private @Nullable V compute(
       K key, Lifetime lifetime, Function<? super K, ? extends @Nullable V> function, long start) {
-    try (Claim<K> claim = parts.claims().one(key)) {
+    try (Claim<K> claim = context.claims().one(key)) {
       Object stored = claim.value();
       if (stored != null) {
         return valueFoundLate(claim, stored, Lifetime.DEFAULT);
       }
       V value = function.apply(key);
       if (value != null) {
-        parts.arguments().entry(key, value);
+        context.arguments().entry(key, value);
         statistics.counts().loads.increment();
         writes.put(claim, value, lifetime, start);
       }
@@ -160,7 +161,7 @@ final class Reads<K, V> {
       }
     }
     statistics.read(start, keys.size() - missing.size(), missing.size());
-    if (parts.source().readsThrough()) {
+    if (context.source().readsThrough()) {
       loadAll(missing, /* replace= */ false, values::put);
     }
     return values;
@@ -172,7 +173,7 @@ final class Reads<K, V> {
    * @param results hears each key's value, loaded or present; null if nobody is reading them
    */
   void loadAll(List<K> keys, boolean replace, @Nullable BiConsumer<K, V> results) {
-    parts.claims().inBatches(keys, batch -> loadBatch(batch, replace, results));
+    context.claims().inBatches(keys, batch -> loadBatch(batch, replace, results));
   }
 
   private void loadBatch(
@@ -183,7 +184,7 @@ final class Reads<K, V> {
         wanted.add(claim.key());
       }
     }
-    Map<K, V> loaded = wanted.isEmpty() ? Map.of() : parts.source().loadAll(wanted);
+    Map<K, V> loaded = wanted.isEmpty() ? Map.of() : context.source().loadAll(wanted);
     for (Claim<K> claim : batch) {
       Object stored = replace ? null : claim.value();
       V value = stored == null ? loaded.get(claim.key()) : null;

@@ -4,11 +4,11 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
-import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -41,15 +41,15 @@ final class Writes<K, V> {
   private final @Nullable ToIntBiFunction<? super K, ? super V> weigher;
   private final boolean alwaysClaims;
 
-  Writes(Parts<K, V> parts, MayflyConfiguration<K, V> configuration) {
-    cacheName = parts.name();
-    store = parts.store();
+  Writes(CacheContext<K, V> context, MayflyConfiguration<K, V> configuration) {
+    cacheName = context.name();
+    store = context.store();
     codec = store.codec();
-    claims = parts.claims();
-    lifetimes = parts.lifetimes();
-    source = parts.source();
-    events = parts.events();
-    statistics = parts.statistics();
+    claims = context.claims();
+    lifetimes = context.lifetimes();
+    source = context.source();
+    events = context.events();
+    statistics = context.statistics();
     weigher =
         configuration.getMaxWeight().isPresent() ? configuration.getWeigher().orElseThrow() : null;
     boolean mayRefuse =
@@ -120,7 +120,7 @@ final class Writes<K, V> {
     if (events.hasListeners()) {
       claims.awaitRoom();
     }
-    Notice notice = store.tryReplace(key, expected, value, lifetimes.onUpdate(chosen));
+    PendingEvent notice = store.tryReplace(key, expected, value, lifetimes.onUpdate(chosen));
     if (notice == null) {
       return false;
     }

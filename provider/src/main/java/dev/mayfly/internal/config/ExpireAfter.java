@@ -1,6 +1,6 @@
 package dev.mayfly.internal.config;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;

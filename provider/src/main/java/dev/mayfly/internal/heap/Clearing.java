@@ -1,12 +1,12 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.CANCELLED;
-import static dev.mayfly.internal.heap.State.CLAIMED;
-import static dev.mayfly.internal.heap.State.GONE;
+import static dev.mayfly.internal.heap.NodeState.CANCELLED;
+import static dev.mayfly.internal.heap.NodeState.CLAIMED;
+import static dev.mayfly.internal.heap.NodeState.GONE;
 
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Clearing<K> {
       long state;
       do {
         state = node.settledState();
-      } while (State.is(state, CLAIMED)
+      } while (NodeState.is(state, CLAIMED)
           && node.value() == null
           && !own.containsKey(node)
           && !node.trySetState(state, state | CANCELLED));
@@ -68,28 +68,28 @@ final class Clearing<K> {
       try {
         cursor += table.removeIf((int) cursor, node -> tryDrop(node, now), rest);
       } finally {
-        store.space.free(droppedWeight);
-        store.space.count(-dropped);
+        store.occupancy.free(droppedWeight);
+        store.occupancy.count(-dropped);
       }
       count += dropped;
       for (Node<K> node : rest) {
         count += dropSingly(node, now, exactly) ? 1 : 0;
       }
     }
-    store.space.tidy();
+    store.occupancy.tidy();
     return count;
   }
 
   /** The common case, which shares its lock and its accounting with a whole segment. */
   private boolean tryDrop(Node<K> node, long now) {
     long state = node.state();
-    if (State.deadline(state) <= now || !node.tryTake(state)) {
+    if (NodeState.deadline(state) <= now || !node.tryTake(state)) {
       return false;
     }
     dropped++;
-    if (store.space.eviction == null) {
+    if (store.occupancy.eviction == null) {
       // At once, or a writer could be refused for an entry that it has seen go.
-      store.space.free(node.weight());
+      store.occupancy.free(node.weight());
     } else {
       droppedWeight += node.weight();
     }
@@ -101,18 +101,18 @@ final class Clearing<K> {
   private boolean dropSingly(Node<K> node, long now, boolean exactly) {
     while (true) {
       long state = node.settledState();
-      if (State.is(state, GONE) || own.containsKey(node)) {
+      if (NodeState.is(state, GONE) || own.containsKey(node)) {
         return false;
-      } else if (State.is(state, CLAIMED)) {
+      } else if (NodeState.is(state, CLAIMED)) {
         K key = node.key;
         if (exactly && key != null && node.value() != null) {
           return store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP) != null;
-        } else if (store.space.tryEmpty(node, state, CANCELLED)) {
+        } else if (store.occupancy.tryEmpty(node, state, CANCELLED)) {
           return false;
         }
-      } else if (State.deadline(state) <= now) {
-        store.space.tryExpire(node, state);
-      } else if (store.space.tryRemove(node, state) != null) {
+      } else if (NodeState.deadline(state) <= now) {
+        store.occupancy.tryExpire(node, state);
+      } else if (store.occupancy.tryRemove(node, state) != null) {
         return true;
       }
     }

@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.time.InstantSource;
 
 /** One manager's time, in Unix milliseconds, and the rule for when it need not be read. */
@@ -34,7 +34,7 @@ final class Clock {
 
   /** Likewise, for judging {@code state} and then applying {@code expiry} to it. */
   long nowFor(long state, Expiry expiry) {
-    return expiry.needsClock() ? now() : nowToJudge(State.deadline(state));
+    return expiry.needsClock() ? now() : nowToJudge(NodeState.deadline(state));
   }
 
   /** Returns the time, and moves a cached clock's horizon. Only the sampler calls it. */

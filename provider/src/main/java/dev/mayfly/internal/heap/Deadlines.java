@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -42,8 +42,8 @@ final class Deadlines<K> {
 
   /** Records a node's change of state. */
   void moved(Node<K> node, long before, long after) {
-    if (State.deadline(after) < State.deadline(before)) {
-      watch(node, State.deadline(after));
+    if (NodeState.deadline(after) < NodeState.deadline(before)) {
+      watch(node, NodeState.deadline(after));
     }
   }
 

@@ -4,10 +4,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a cache within its bound. A writer charges the {@link Room} for what it has added, and pays
- * what does not fit with dead entries and then with live ones. If it finds only claimed entries, it
- * leaves the debt to whoever ends a claim or writes next. So the bound holds whenever writers are
- * quiet, and no two evict for the same room. BoundsTest and LinearizabilityTest hold it to this.
+ * Keeps a cache within its bound. A writer charges the {@link Capacity} for what it has added, and
+ * pays what does not fit with dead entries and then with live ones. If it finds only claimed
+ * entries, it leaves the debt to whoever ends a claim or writes next. So the bound holds whenever
+ * writers are quiet, and no two evict for the same room. BoundsTest and LinearizabilityTest hold it
+ * to this.
  */
 final class Eviction<K> {
   /** How many due segments a writer searches for dead entries before it evicts a live one. */
@@ -19,22 +20,22 @@ final class Eviction<K> {
   private static final int TIDY_TURNS = 8 * REMOVALS_PER_TIDY;
 
   final Usage usage = new Usage();
-  private final Space<K> space;
-  private final Room room;
+  private final Occupancy<K> occupancy;
+  private final Capacity capacity;
   private final boolean weighted;
 
   /** Made for the first entry, under this object's monitor, to keep an empty cache small. */
-  private volatile @Nullable Lanes<K> lanes;
+  private volatile @Nullable EvictionBuffers<K> lanes;
 
-  Eviction(Space<K> space, Room room, boolean weighted) {
-    this.space = space;
-    this.room = room;
+  Eviction(Occupancy<K> occupancy, Capacity capacity, boolean weighted) {
+    this.occupancy = occupancy;
+    this.capacity = capacity;
     this.weighted = weighted;
   }
 
-  /** Does {@link Space#settle}. */
+  /** Does {@link Occupancy#settle}. */
   void settle(@Nullable Node<K> newcomer, long gain, long knownNow) {
-    if (newcomer != null || gain != 0 || room.lacks(0)) {
+    if (newcomer != null || gain != 0 || capacity.lacks(0)) {
       makeRoom(newcomer, gain, knownNow);
     }
   }
@@ -42,20 +43,20 @@ final class Eviction<K> {
   private void makeRoom(@Nullable Node<K> newcomer, long gain, long knownNow) {
     long debt = gain;
     try {
-      Lanes<K> lanes = enrol(newcomer);
-      debt = room.charge(debt);
-      long now = debt > 0 ? space.now(knownNow) : 0;
-      if (debt > 0 && space.earliestDeadline() <= now) {
-        Sweep<K> sweep = space.sweep(now);
+      EvictionBuffers<K> lanes = enrol(newcomer);
+      debt = capacity.charge(debt);
+      long now = debt > 0 ? occupancy.now(knownNow) : 0;
+      if (debt > 0 && occupancy.earliestDeadline() <= now) {
+        Sweep<K> sweep = occupancy.sweep(now);
         for (int steps = 0; debt > 0 && steps < SEARCH_LIMIT && sweep.step(); steps++) {
-          debt = room.charge(debt);
+          debt = capacity.charge(debt);
         }
       }
-      for (int round = 0; debt > 0; debt = room.charge(debt)) {
+      for (int round = 0; debt > 0; debt = capacity.charge(debt)) {
         Node<K> victim = lanes.takeVictim();
         if (victim == null) {
           // Shown before the last look, so that whoever ends a claim after it takes over the debt.
-          room.add(debt);
+          capacity.add(debt);
           debt = 0;
           if (!lanes.mayHaveVictim()) {
             return;
@@ -64,23 +65,23 @@ final class Eviction<K> {
           continue;
         }
         // The victim may be younger than a removal that has made room.
-        long left = room.pay(debt, victim.weight());
+        long left = capacity.pay(debt, victim.weight());
         if (left >= 0) {
           debt = left;
-          space.evict(victim, now);
+          occupancy.evict(victim, now);
         } else {
           victim.abandonWrite();
           lanes.policy.spare(victim);
         }
       }
     } finally {
-      room.add(debt);
+      capacity.add(debt);
     }
   }
 
-  private Lanes<K> enrol(@Nullable Node<K> newcomer) {
+  private EvictionBuffers<K> enrol(@Nullable Node<K> newcomer) {
     try {
-      Lanes<K> opened = lanes != null ? lanes : openLanes();
+      EvictionBuffers<K> opened = lanes != null ? lanes : openLanes();
       if (newcomer != null) {
         opened.add(newcomer);
       }
@@ -88,16 +89,19 @@ final class Eviction<K> {
     } catch (OutOfMemoryError e) {
       // No later eviction would find it.
       if (newcomer != null) {
-        space.tryEvict(newcomer, 0);
+        occupancy.tryEvict(newcomer, 0);
       }
       throw e;
     }
   }
 
-  private synchronized Lanes<K> openLanes() {
-    Lanes<K> opened = lanes;
+  private synchronized EvictionBuffers<K> openLanes() {
+    EvictionBuffers<K> opened = lanes;
     if (opened == null) {
-      lanes = opened = new Lanes<>(new EvictionPolicy<>(room, usage, weighted, space::size), room);
+      lanes =
+          opened =
+              new EvictionBuffers<>(
+                  new EvictionPolicy<>(capacity, usage, weighted, occupancy::size), capacity);
     }
     return opened;
   }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses what a bounded cache evicts. A hit takes no part beyond setting a node's {@link Usage}
- * bits; everything here runs under one lock, on the batches that {@link Lanes} bring.
+ * bits; everything here runs under one lock, on the batches that {@link EvictionBuffers} bring.
  *
  * <p>New entries pass through a small FIFO window. One that is hit there moves on to the main
  * queue, where each life buys another round, and the rest are evicted, so a scan leaves the main
@@ -22,7 +22,7 @@ final class EvictionPolicy<K> {
   private static final int MAX_REPRIEVES = 32;
 
   final Usage usage;
-  private final Room room;
+  private final Capacity room;
   private final boolean weighted;
   private final LongSupplier entries;
   private final SpinLock lock = new SpinLock();
@@ -37,7 +37,7 @@ final class EvictionPolicy<K> {
   /** Written under the lock. */
   private volatile long capacity;
 
-  EvictionPolicy(Room room, Usage usage, boolean weighted, LongSupplier entries) {
+  EvictionPolicy(Capacity room, Usage usage, boolean weighted, LongSupplier entries) {
     this.room = room;
     this.usage = usage;
     this.weighted = weighted;
@@ -92,7 +92,7 @@ final class EvictionPolicy<K> {
       for (int i = 0; i < limit; i++) {
         NodeQueue<K> queue = chooseQueue(1);
         Node<K> node = queue.peek();
-        if (node == null || !State.is(node.state(), State.CLAIMED)) {
+        if (node == null || !NodeState.is(node.state(), NodeState.CLAIMED)) {
           return window.size() + main.size() > 0;
         }
         queue.moveHeadTo(main);

@@ -1,13 +1,13 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.AWAITED;
-import static dev.mayfly.internal.heap.State.CANCELLED;
-import static dev.mayfly.internal.heap.State.CLAIMED;
+import static dev.mayfly.internal.heap.NodeState.AWAITED;
+import static dev.mayfly.internal.heap.NodeState.CANCELLED;
+import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Waits;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Objects;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ final class HeapClaim<K> extends Claim<K> {
 
   private boolean written;
   private long writtenAt;
-  private Notice notices = Notice.NONE;
+  private PendingEvent notices = PendingEvent.NONE;
 
   private HeapClaim(HeapStore<K, ?> store, K key, Node<K> node, @Nullable Object value) {
     super(store, key, node);
@@ -66,18 +66,19 @@ final class HeapClaim<K> extends Claim<K> {
   @Override
   public long deadlineAfter(Expiry expiry) {
     long state = node.settledState();
-    return State.deadline(State.after(state, expiry, store.clock.nowFor(State.FRESH, expiry)));
+    return NodeState.deadline(
+        NodeState.after(state, expiry, store.clock.nowFor(NodeState.FRESH, expiry)));
   }
 
   @Override
   public void reserve(int weight) {
-    reserved += store.space.reserve(weight - reserved - (value == null ? 0 : node.weight()));
+    reserved += store.occupancy.reserve(weight - reserved - (value == null ? 0 : node.weight()));
     prepared = true;
   }
 
   @Override
   public boolean set(Object newValue, int weight, Expiry expiry) {
-    long now = store.clock.nowFor(State.FRESH, expiry);
+    long now = store.clock.nowFor(NodeState.FRESH, expiry);
     boolean dead = expiry.deadline(Expiry.NO_DEADLINE, now) <= now;
     boolean stored = !dead && publish(newValue, weight, expiry, now);
     Object old = value;
@@ -98,10 +99,10 @@ final class HeapClaim<K> extends Claim<K> {
     long next;
     do {
       state = node.settledState();
-      if (State.is(state, CANCELLED)) {
+      if (NodeState.is(state, CANCELLED)) {
         return false;
       }
-      next = State.after(state, expiry, now);
+      next = NodeState.after(state, expiry, now);
     } while (!node.tryBeginWrite(state, next));
     int oldWeight = node.weight();
     if (node instanceof Node.Weighted<K> weighted) {
@@ -111,13 +112,13 @@ final class HeapClaim<K> extends Claim<K> {
     node.endWrite(next);
 
     if (created) {
-      store.space.count(1);
+      store.occupancy.count(1);
     }
     gain += (long) weight - (created ? 0 : oldWeight) - reserved;
     reserved = 0;
     prepared = false;
     if (gain < 0) {
-      store.space.free(-gain);
+      store.occupancy.free(-gain);
       gain = 0;
     }
     written = true;
@@ -128,14 +129,14 @@ final class HeapClaim<K> extends Claim<K> {
 
   @Override
   public void touch(Expiry expiry) {
-    long now = store.clock.nowFor(State.FRESH, expiry);
+    long now = store.clock.nowFor(NodeState.FRESH, expiry);
     while (value != null) {
       long state = node.settledState();
-      if (!State.yieldsTo(state, expiry) || State.is(state, CANCELLED)) {
+      if (!NodeState.yieldsTo(state, expiry) || NodeState.is(state, CANCELLED)) {
         return;
       }
-      long next = State.after(state, expiry, now);
-      if (State.deadline(next) <= now) {
+      long next = NodeState.after(state, expiry, now);
+      if (NodeState.deadline(next) <= now) {
         expire();
       } else if (node.trySetState(state, next)) {
         store.deadlines.moved(node, state, next);
@@ -157,14 +158,14 @@ final class HeapClaim<K> extends Claim<K> {
   /** Empties the key for its holder's own clearing, but keeps the room of a write to come. */
   void clear() {
     if (prepared && node.value() != null) {
-      reserved += store.space.retain(node.weight());
+      reserved += store.occupancy.retain(node.weight());
     }
     empty();
   }
 
   /** Makes the key absent, and returns the value that it had. */
   private @Nullable Object empty() {
-    while (!store.space.tryEmpty(node, node.settledState(), 0)) {}
+    while (!store.occupancy.tryEmpty(node, node.settledState(), 0)) {}
     Object old = value;
     value = null;
     return old;
@@ -179,16 +180,16 @@ final class HeapClaim<K> extends Claim<K> {
   protected void unlock() {
     // Before the key is free, since its next writer may need the room.
     if (reserved != 0) {
-      store.space.free(reserved);
+      store.occupancy.free(reserved);
     }
-    if (written && node.value() != null && !store.space.canHold(node.weight())) {
+    if (written && node.value() != null && !store.occupancy.canHold(node.weight())) {
       empty();
       store.observer.countEviction();
     }
     try {
       letGo(store, node);
     } finally {
-      store.space.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
+      store.occupancy.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
     }
     if (written) {
       store.wrote(key(), value);
@@ -206,10 +207,10 @@ final class HeapClaim<K> extends Claim<K> {
         : !node.trySetState(state, state & ~(CLAIMED | AWAITED | CANCELLED)));
     try {
       if (absent) {
-        store.space.drop(node);
+        store.occupancy.drop(node);
       }
     } finally {
-      if (State.is(state, AWAITED)) {
+      if (NodeState.is(state, AWAITED)) {
         Waits.wake(node);
       }
     }

@@ -1,14 +1,14 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.CLAIMED;
-import static dev.mayfly.internal.heap.State.WRITING;
+import static dev.mayfly.internal.heap.NodeState.CLAIMED;
+import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import dev.mayfly.MayflyCache;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Waits;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -29,7 +29,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   private static final int SPINS_BEFORE_PARKING = 80;
 
   final Table<K> table;
-  final Space<K> space;
+  final Occupancy<K> occupancy;
   final Waits waits;
 
   // The space's, one step closer.
@@ -38,14 +38,14 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   final Observer<K> observer;
   private final @Nullable Usage usage;
 
-  HeapReader(Table<K> table, Space<K> space, Waits waits) {
+  HeapReader(Table<K> table, Occupancy<K> occupancy, Waits waits) {
     this.table = table;
-    this.space = space;
+    this.occupancy = occupancy;
     this.waits = waits;
-    clock = space.clock;
-    deadlines = space.deadlines;
-    observer = space.observer;
-    usage = space.eviction == null ? null : space.eviction.usage;
+    clock = occupancy.clock;
+    deadlines = occupancy.deadlines;
+    observer = occupancy.observer;
+    usage = occupancy.eviction == null ? null : occupancy.eviction.usage;
   }
 
   @Override
@@ -62,7 +62,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   private @Nullable Object peek(Node<K> node) {
     long state = node.state();
     Object value = node.value();
-    return state == node.state() && clock.isBefore(State.deadline(state))
+    return state == node.state() && clock.isBefore(NodeState.deadline(state))
         ? value
         : read(node, Expiry.KEEP);
   }
@@ -82,7 +82,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         recordUse(node);
         long state = node.state();
         values[i] = node.value();
-        earliest = Math.min(earliest, state == node.state() ? State.deadline(state) : 0);
+        earliest = Math.min(earliest, state == node.state() ? NodeState.deadline(state) : 0);
       }
     }
     return clock.isBefore(earliest) ? values : Store.super.getAll(keys, onAccess);
@@ -104,20 +104,20 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       if (state != node.state()) {
         continue;
       }
-      boolean slides = State.yieldsTo(state, onAccess);
+      boolean slides = NodeState.yieldsTo(state, onAccess);
       long now = clock.nowFor(state, slides ? onAccess : Expiry.KEEP);
-      if (State.deadline(state) <= now) {
+      if (NodeState.deadline(state) <= now) {
         if (confirmDead(node, state)) {
           return null;
         }
-      } else if (!slides || trySlide(node, state, State.after(state, onAccess, now), now)) {
+      } else if (!slides || trySlide(node, state, NodeState.after(state, onAccess, now), now)) {
         return value;
       }
     }
   }
 
   private boolean trySlide(Node<K> node, long state, long next, long now) {
-    if (State.is(state, WRITING)) {
+    if (NodeState.is(state, WRITING)) {
       node.settledState();
       return false;
     }
@@ -126,8 +126,8 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         return false;
       }
       deadlines.moved(node, state, next);
-      if (State.deadline(next) <= now && observer.hasRoom()) {
-        space.tryExpire(node, next);
+      if (NodeState.deadline(next) <= now && observer.hasRoom()) {
+        occupancy.tryExpire(node, next);
       }
     }
     return true;
@@ -135,11 +135,11 @@ abstract class HeapReader<K, V> implements Store<K, V> {
 
   /** Deals with a state that a reader found dead. Returns false if the reader must look again. */
   private boolean confirmDead(Node<K> node, long state) {
-    if (State.is(state, WRITING)) {
+    if (NodeState.is(state, WRITING)) {
       node.settledState();
       return false;
     }
-    if (State.is(state, CLAIMED)) {
+    if (NodeState.is(state, CLAIMED)) {
       // It was claimed alive, and the holder may be renewing it.
       try {
         long patienceNanos = waits.patienceNanos();
@@ -153,13 +153,13 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     }
     // With the listeners' backlog full, it stays in the table with a deadline that no clock undoes.
     return observer.hasRoom()
-        ? space.tryExpire(node, state)
-        : node.trySetState(state, State.withDeadline(state, 0));
+        ? occupancy.tryExpire(node, state)
+        : node.trySetState(state, NodeState.withDeadline(state, 0));
   }
 
   private boolean isClaimedAndDead(Node<K> node) {
     long state = node.settledState();
-    return State.is(state, CLAIMED) && State.deadline(state) <= clock.now();
+    return NodeState.is(state, CLAIMED) && NodeState.deadline(state) <= clock.now();
   }
 
   final void recordUse(Node<K> node) {
@@ -185,7 +185,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       if (node.value() == null) {
         break;
       }
-      long deadline = State.deadline(state);
+      long deadline = NodeState.deadline(state);
       long now = deadline == Expiry.NO_DEADLINE ? 0 : clock.now();
       // Checked after the clock, so that the entry had this deadline at that time.
       if (state != node.state()) {
@@ -206,7 +206,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
 
   final long awaitRelease(Node<K> node, long patienceNanos) {
     for (int round = 0; round < SPINS_BEFORE_PARKING; round++) {
-      if (!State.is(node.state(), CLAIMED)) {
+      if (!NodeState.is(node.state(), CLAIMED)) {
         return patienceNanos;
       }
       SpinLock.pause(round);
@@ -249,7 +249,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         return null;
       }
       if (state == node.state()) {
-        return new StoredEntry<>(key, value, State.deadline(state));
+        return new StoredEntry<>(key, value, NodeState.deadline(state));
       }
     }
   }

@@ -1,18 +1,18 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.CLAIMED;
-import static dev.mayfly.internal.heap.State.GONE;
-import static dev.mayfly.internal.heap.State.WRITING;
+import static dev.mayfly.internal.heap.NodeState.CLAIMED;
+import static dev.mayfly.internal.heap.NodeState.GONE;
+import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
-import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -41,12 +41,13 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       Clock clock,
       Sampler sampler,
       Waits waits) {
-    super(table, new Space<>(name, configuration, table, clock, sampler, observer), waits);
+    super(table, new Occupancy<>(name, configuration, table, clock, sampler, observer), waits);
     this.codec = codec;
     this.sampler = sampler;
     weighted = configuration.getMaxWeight().isPresent();
-    sampler.add(space);
-    shedder = configuration.isEvictionEnabled() ? new Shedder<>(name, table, space, clock) : null;
+    sampler.add(occupancy);
+    shedder =
+        configuration.isEvictionEnabled() ? new Shedder<>(name, table, occupancy, clock) : null;
   }
 
   @Override
@@ -83,8 +84,8 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       }
       Object old =
           value == null
-              ? space.tryRemove(node, state)
-              : tryUpdate(node, state, value, State.after(state, onUpdate, now));
+              ? occupancy.tryRemove(node, state)
+              : tryUpdate(node, state, value, NodeState.after(state, onUpdate, now));
       if (old != null) {
         wrote(key, value);
         return old;
@@ -105,7 +106,8 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
           now = clock.nowFor(state, onUpdate);
         }
         if (isFreeAndAlive(state, now)
-            && tryUpdate(node, state, values.get(i), State.after(state, onUpdate, now)) != null) {
+            && tryUpdate(node, state, values.get(i), NodeState.after(state, onUpdate, now))
+                != null) {
           wrote(key, values.get(i));
           continue;
         }
@@ -117,17 +119,17 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
 
   private boolean tryCreate(K key, int hash, Object value, Expiry expiry) {
     K ownKey = codec.copyKey(key);
-    long now = clock.nowFor(State.FRESH, expiry);
-    long state = State.after(State.FRESH, expiry, now);
+    long now = clock.nowFor(NodeState.FRESH, expiry);
+    long state = NodeState.after(NodeState.FRESH, expiry, now);
     Node<K> node = new Node<>(hash, ownKey, value, state);
     if (!table.link(key, node)) {
       return false;
     }
-    space.count(1);
+    occupancy.count(1);
     try {
-      deadlines.added(State.deadline(state));
+      deadlines.added(NodeState.deadline(state));
     } finally {
-      space.settle(node, 1, now);
+      occupancy.settle(node, 1, now);
     }
     wrote(key, value);
     return true;
@@ -146,7 +148,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   @Override
-  public @Nullable Notice tryReplace(
+  public @Nullable PendingEvent tryReplace(
       K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
     Node<K> node = table.find(key, Table.hash(key));
     if (node == null) {
@@ -158,7 +160,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     Object stored;
     try {
       if (old == null
-          || State.is(state, CLAIMED | WRITING)
+          || NodeState.is(state, CLAIMED | WRITING)
           || (expected != null && !expected.equals(codec.decode(old)))) {
         return null;
       }
@@ -170,7 +172,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     // Already here, since nothing that can fail may follow the notice.
     wrote(key, stored);
     long now = clock.nowFor(state, onUpdate);
-    long next = State.after(state, onUpdate, now);
+    long next = NodeState.after(state, onUpdate, now);
     if (!isFreeAndAlive(state, now) || !node.tryBeginWrite(state, next)) {
       return null;
     }
@@ -179,11 +181,11 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       node.endWrite(state);
       return null;
     }
-    return stored == null ? space.remove(node) : replace(node, stored, state, next);
+    return stored == null ? occupancy.remove(node) : replace(node, stored, state, next);
   }
 
   /** Ends a write, and queues its event before another write can. */
-  private Notice replace(Node<K> node, Object stored, long state, long next) {
+  private PendingEvent replace(Node<K> node, Object stored, long state, long next) {
     try {
       Object old = node.swapValue(stored);
       deadlines.moved(node, state, next);
@@ -204,15 +206,15 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       if (!mayWrite(node, state, now)) {
         continue;
       }
-      long next = State.after(state, expiry, now);
-      if (!condition.allows(State.deadline(state), State.deadline(next))) {
+      long next = NodeState.after(state, expiry, now);
+      if (!condition.allows(NodeState.deadline(state), NodeState.deadline(next))) {
         return null;
       }
-      boolean past = State.deadline(next) <= now;
-      Object value = tryUpdate(node, state, null, past ? State.withDeadline(next, 0) : next);
+      boolean past = NodeState.deadline(next) <= now;
+      Object value = tryUpdate(node, state, null, past ? NodeState.withDeadline(next, 0) : next);
       if (value != null) {
         if (past) {
-          space.tryExpire(node, node.settledState());
+          occupancy.tryExpire(node, node.settledState());
         }
         return value;
       }
@@ -236,7 +238,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       Node<K> node = wait ? findUnclaimed(key, hash) : table.find(key, hash);
       if (node == null) {
         K ownKey = codec.copyKey(key);
-        long state = State.FRESH | CLAIMED;
+        long state = NodeState.FRESH | CLAIMED;
         node =
             weighted
                 ? new Node.Weighted<>(hash, ownKey, state)
@@ -247,7 +249,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
         continue;
       }
       long state = node.settledState();
-      if (!wait && State.is(state, CLAIMED)) {
+      if (!wait && NodeState.is(state, CLAIMED)) {
         return null;
       }
       if (mayWrite(node, state, clock.nowFor(state, Expiry.KEEP))
@@ -263,7 +265,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   private static boolean isFreeAndAlive(long state, long now) {
-    return !State.is(state, CLAIMED | WRITING | GONE) && State.deadline(state) > now;
+    return !NodeState.is(state, CLAIMED | WRITING | GONE) && NodeState.deadline(state) > now;
   }
 
   /** Whether a writer may act on this settled state. Expires the entry if it is free and dead. */
@@ -271,19 +273,19 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     if (isFreeAndAlive(state, now)) {
       return true;
     }
-    space.tryExpire(node, state);
+    occupancy.tryExpire(node, state);
     return false;
   }
 
   private @Nullable Node<K> findUnclaimed(K key, int hash) {
     Node<K> node = table.find(key, hash);
-    return node == null || !State.is(node.state(), CLAIMED) ? node : awaitUnclaimed(key, node);
+    return node == null || !NodeState.is(node.state(), CLAIMED) ? node : awaitUnclaimed(key, node);
   }
 
   private @Nullable Node<K> awaitUnclaimed(K key, Node<K> claimed) {
     long patienceNanos = waits.patienceNanos();
     Node<K> node = claimed;
-    while (node != null && State.is(node.state(), CLAIMED)) {
+    while (node != null && NodeState.is(node.state(), CLAIMED)) {
       patienceNanos = awaitRelease(node, patienceNanos);
       node = table.find(key, claimed.hash);
     }
@@ -307,12 +309,12 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
 
   @Override
   public long size() {
-    return space.size();
+    return occupancy.size();
   }
 
   @Override
   public void close() {
-    sampler.remove(space);
+    sampler.remove(occupancy);
     if (shedder != null) {
       shedder.close();
     }

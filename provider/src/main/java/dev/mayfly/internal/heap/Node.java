@@ -1,9 +1,9 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.AWAITED;
-import static dev.mayfly.internal.heap.State.CLAIMED;
-import static dev.mayfly.internal.heap.State.GONE;
-import static dev.mayfly.internal.heap.State.WRITING;
+import static dev.mayfly.internal.heap.NodeState.AWAITED;
+import static dev.mayfly.internal.heap.NodeState.CLAIMED;
+import static dev.mayfly.internal.heap.NodeState.GONE;
+import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -36,7 +36,7 @@ class Node<K> {
   /** Changed only between {@link #tryBeginWrite} and the end of that write. */
   private volatile @Nullable Object value;
 
-  /** See {@link State}. */
+  /** See {@link NodeState}. */
   private volatile long state;
 
   /** Changed under the segment's lock. An unlinked node keeps it for readers that stand on it. */
@@ -77,7 +77,7 @@ class Node<K> {
   /** Returns the state once no write is under way, which is soon: writes run no user code. */
   final long settledState() {
     long current = state;
-    for (int round = 0; State.is(current, WRITING); round++) {
+    for (int round = 0; NodeState.is(current, WRITING); round++) {
       SpinLock.pause(round);
       current = state;
     }
@@ -85,7 +85,7 @@ class Node<K> {
   }
 
   final boolean isGone() {
-    return State.is(state, GONE);
+    return NodeState.is(state, GONE);
   }
 
   /** Changes the deadline or flags. {@code expected} must be settled. */
@@ -95,8 +95,8 @@ class Node<K> {
 
   /** Starts a write, which {@link #endWrite} or {@link #endAsGone} must end. */
   final boolean tryBeginWrite(long expected, long updated) {
-    long earlier = Math.min(State.deadline(expected), State.deadline(updated));
-    return trySetState(expected, State.withDeadline(expected, earlier) | WRITING);
+    long earlier = Math.min(NodeState.deadline(expected), NodeState.deadline(updated));
+    return trySetState(expected, NodeState.withDeadline(expected, earlier) | WRITING);
   }
 
   /** Changes the value during a write, and returns the old one. */
@@ -107,12 +107,12 @@ class Node<K> {
   }
 
   final void endWrite(long updated) {
-    STATE.setRelease(this, State.nextVersion(updated));
+    STATE.setRelease(this, NodeState.nextVersion(updated));
   }
 
   /** Starts the write that removes the node, unless it is in use or has changed. */
   final boolean tryTake(long expected) {
-    return !State.is(expected, CLAIMED | WRITING | GONE) && tryBeginWrite(expected, expected);
+    return !NodeState.is(expected, CLAIMED | WRITING | GONE) && tryBeginWrite(expected, expected);
   }
 
   /** Ends a write that {@link #tryTake} began, and leaves the node as it was. */
@@ -122,14 +122,14 @@ class Node<K> {
 
   final void endAsGone() {
     key = null;
-    STATE.setRelease(this, State.FRESH | GONE);
+    STATE.setRelease(this, NodeState.FRESH | GONE);
   }
 
   /** Asks the claim's holder for a wake-up. Returns false if there is no holder any more. */
   final boolean markAwaited() {
     while (true) {
       long current = settledState();
-      if (!State.is(current, CLAIMED)) {
+      if (!NodeState.is(current, CLAIMED)) {
         return false;
       }
       if (trySetState(current, current | AWAITED)) {
@@ -157,7 +157,7 @@ class Node<K> {
 
   /** Returns the earliest deadline among those entries. */
   long earliestDeadline() {
-    return State.deadline(state);
+    return NodeState.deadline(state);
   }
 
   /** A node of a cache that is bounded by weight. */

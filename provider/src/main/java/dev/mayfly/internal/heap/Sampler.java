@@ -3,7 +3,7 @@ package dev.mayfly.internal.heap;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Sampler {
   private final long periodNanos;
   private final Thread thread;
   private final AtomicBoolean started = new AtomicBoolean();
-  private final Set<Space<?>> spaces = ConcurrentHashMap.newKeySet();
+  private final Set<Occupancy<?>> occupancies = ConcurrentHashMap.newKeySet();
 
   /** A deadline before this must wake the thread. Zero while it would not sleep through one. */
   private volatile long wakeAt;
@@ -59,12 +59,12 @@ final class Sampler {
     thread = threads.newThread(this::run);
   }
 
-  void add(Space<?> space) {
-    spaces.add(space);
+  void add(Occupancy<?> occupancy) {
+    occupancies.add(occupancy);
   }
 
-  void remove(Space<?> space) {
-    spaces.remove(space);
+  void remove(Occupancy<?> occupancy) {
+    occupancies.remove(occupancy);
   }
 
   /** Whether the last pass left work undone, so that writers should help. */
@@ -113,8 +113,8 @@ final class Sampler {
     // Announced before the bounds are read, so that a writer either is seen or sees this.
     wakeAt = now + LONGEST_SLEEP_MILLIS;
     long next = wakeAt;
-    for (Space<?> space : spaces) {
-      next = Math.min(next, space.earliestDeadline());
+    for (Occupancy<?> occupancy : occupancies) {
+      next = Math.min(next, occupancy.earliestDeadline());
     }
     if (next > now) {
       behind = false;
@@ -134,12 +134,12 @@ final class Sampler {
     creditNanos = Math.min(creditNanos + earned, Math.max(BURST_NANOS, periodNanos / CORE_SHARE));
     creditedAtNanos = startNanos;
 
-    List<Space<?>> due = new ArrayList<>(spaces);
-    due.removeIf(space -> space.earliestDeadline() > now);
+    List<Occupancy<?>> due = new ArrayList<>(occupancies);
+    due.removeIf(occupancy -> occupancy.earliestDeadline() > now);
     // There may be more caches than one pass reaches, and none may always come last.
     Collections.shuffle(due, ThreadLocalRandom.current());
     Queue<Sweep<?>> turns = new ArrayDeque<>();
-    due.forEach(space -> turns.add(space.sweep(now)));
+    due.forEach(occupancy -> turns.add(occupancy.sweep(now)));
     List<Sweep<?>> blocked = new ArrayList<>();
     boolean leftBlocked = false;
     long nappedNanos = 0;

@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -142,7 +142,7 @@ final class Segment<K> {
       }
       Node<K> kept = null;
       for (Node<K> link = head; link != null; link = link.next()) {
-        if (!(link instanceof Crowd) && taker.test(link)) {
+        if (!(link instanceof CollisionBin) && taker.test(link)) {
           addToCount(-1);
         } else {
           point(kept, link.hash, link);
@@ -215,7 +215,7 @@ final class Segment<K> {
   void collectDead(long now, List<Node<K>> dead) {
     Consumer<Node<K>> sort =
         node -> {
-          long deadline = State.deadline(node.state());
+          long deadline = NodeState.deadline(node.state());
           if (deadline <= now) {
             dead.add(node);
           } else {

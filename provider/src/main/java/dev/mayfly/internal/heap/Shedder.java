@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 final class Shedder<K> implements Sheddable {
   private final String cacheName;
   private final Table<K> table;
-  private final Space<K> space;
+  private final Occupancy<K> occupancy;
   private final Clock clock;
 
   // Written under this object's monitor. An empty store need not trouble the guard.
   private volatile @Nullable GuardedCache tenant;
   private boolean closed;
 
-  Shedder(String cacheName, Table<K> table, Space<K> space, Clock clock) {
+  Shedder(String cacheName, Table<K> table, Occupancy<K> occupancy, Clock clock) {
     this.cacheName = cacheName;
     this.table = table;
-    this.space = space;
+    this.occupancy = occupancy;
     this.clock = clock;
   }
 
@@ -56,7 +56,7 @@ final class Shedder<K> implements Sheddable {
 
   @Override
   public long size() {
-    return space.size();
+    return occupancy.size();
   }
 
   @Override
@@ -77,9 +77,9 @@ final class Shedder<K> implements Sheddable {
   @Override
   public void shed(long count) {
     long now = clock.now();
-    long before = space.size();
-    for (Sweep<K> sweep = space.sweep(now); sweep.step(); ) {}
-    forSome(count - Math.max(0, before - space.size()), node -> space.tryEvict(node, now));
+    long before = occupancy.size();
+    for (Sweep<K> sweep = occupancy.sweep(now); sweep.step(); ) {}
+    forSome(count - Math.max(0, before - occupancy.size()), node -> occupancy.tryEvict(node, now));
   }
 
   /** Applies {@code action} until it has succeeded {@code count} times or met every node. */

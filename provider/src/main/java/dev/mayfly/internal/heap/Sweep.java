@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import static dev.mayfly.internal.heap.State.GONE;
+import static dev.mayfly.internal.heap.NodeState.GONE;
 
 import dev.mayfly.internal.store.Observer;
 import java.util.ArrayList;
@@ -8,7 +8,7 @@ import java.util.List;
 
 /** One thread's run of reclaiming what was dead at one time. SweepTest covers a run that fails. */
 final class Sweep<K> {
-  private final Space<K> space;
+  private final Occupancy<K> occupancy;
   private final Deadlines<K> deadlines;
   private final Observer<K> observer;
   private final long now;
@@ -16,10 +16,10 @@ final class Sweep<K> {
   private int lapsEnded;
   private boolean blocked;
 
-  Sweep(Space<K> space, long now) {
-    this.space = space;
-    deadlines = space.deadlines;
-    observer = space.observer;
+  Sweep(Occupancy<K> occupancy, long now) {
+    this.occupancy = occupancy;
+    deadlines = occupancy.deadlines;
+    observer = occupancy.observer;
     this.now = now;
   }
 
@@ -60,14 +60,14 @@ final class Sweep<K> {
 
   private void reclaim(Node<K> node) {
     long state = node.state();
-    if (State.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
-      space.expire(node, /* sampled= */ true).handOff();
-    } else if (!State.is(state, GONE)) {
+    if (NodeState.deadline(state) <= now && observer.hasRoom() && node.tryTake(state)) {
+      occupancy.expire(node, /* sampled= */ true).handOff();
+    } else if (!NodeState.is(state, GONE)) {
       if (!observer.hasRoom()) {
         // It is left for lack of room, so the next lap is worth making.
         lapsEnded = 0;
       }
-      deadlines.watch(node, State.deadline(node.state()));
+      deadlines.watch(node, NodeState.deadline(node.state()));
     }
   }
 }

@@ -72,7 +72,7 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
       @Nullable Node<K>[] page = pageFor(hash);
       for (Node<K> node = Segment.head(page, hash); node != null; node = node.next()) {
         if (node.hash == hash) {
-          Node<K> member = node instanceof Crowd<K> crowd ? crowd.find(key) : null;
+          Node<K> member = node instanceof CollisionBin<K> bin ? bin.find(key) : null;
           if (member != null) {
             return member;
           } else if (node != tried && node.holds(key)) {
@@ -96,7 +96,7 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
     int hash = node.hash;
     Node<K> searched = null;
     while (true) {
-      Crowd<K> crowd = null;
+      CollisionBin<K> bin = null;
       Segment<K> segment = lock(hash);
       try {
         if (needsMoreBuckets(segment)) {
@@ -107,12 +107,12 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
         Node<K> first = segment.after(previous, hash);
         if (first != null && first.hash == hash && first != searched) {
           searched = first;
-        } else if (runNeedsCrowd(first, hash)) {
-          crowd = first instanceof Crowd<K> existing ? existing : new Crowd<>(hash);
-          if (crowd != first) {
-            segment.insertAfter(previous, crowd);
+        } else if (runNeedsBin(first, hash)) {
+          bin = first instanceof CollisionBin<K> existing ? existing : new CollisionBin<>(hash);
+          if (bin != first) {
+            segment.insertAfter(previous, bin);
           }
-          crowd.population++;
+          bin.population++;
         } else {
           segment.lowerBound(hash, node.earliestDeadline());
           segment.insertAfter(previous, node);
@@ -121,8 +121,8 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
       } finally {
         segment.unlock();
       }
-      if (crowd != null) {
-        return join(crowd, node);
+      if (bin != null) {
+        return join(bin, node);
       }
       if (find(key, hash) != null) {
         return false;
@@ -130,20 +130,20 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
     }
   }
 
-  private static boolean runNeedsCrowd(@Nullable Node<?> first, int hash) {
+  private static boolean runNeedsBin(@Nullable Node<?> first, int hash) {
     int length = 0;
     for (Node<?> node = first; node != null && node.hash == hash; node = node.next()) {
-      if (node instanceof Crowd || ++length == Crowd.THRESHOLD) {
+      if (node instanceof CollisionBin || ++length == CollisionBin.THRESHOLD) {
         return true;
       }
     }
     return false;
   }
 
-  private boolean join(Crowd<K> crowd, Node<K> node) {
+  private boolean join(CollisionBin<K> bin, Node<K> node) {
     boolean joined = false;
     try {
-      joined = crowd.add(node);
+      joined = bin.add(node);
     } finally {
       if (joined) {
         lowerBound(node.hash, node.earliestDeadline());
@@ -154,15 +154,15 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
     return joined;
   }
 
-  /** Takes a node out of its chain, or out of its crowd's count. */
+  /** Takes a node out of its chain, or out of its bin's count. */
   void unlink(Node<K> node) {
     int hash = node.hash;
     Segment<K> segment = lock(hash);
     try {
       if (!segment.remove(node)
-          && segment.after(segment.before(hash), hash) instanceof Crowd<K> crowd
-          && --crowd.population == 0) {
-        segment.remove(crowd);
+          && segment.after(segment.before(hash), hash) instanceof CollisionBin<K> bin
+          && --bin.population == 0) {
+        segment.remove(bin);
       }
       shrinkIfSparse(segment, position(hash));
     } finally {

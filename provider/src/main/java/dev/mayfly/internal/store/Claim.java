@@ -1,5 +1,7 @@
 package dev.mayfly.internal.store;
 
+import dev.mayfly.CacheFullException;
+import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.mayfly.internal.store;
 
 import dev.mayfly.ExpireOption;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Objects;
 
 /** The {@link ExpireOption}s of one call, all of which must hold. */

@@ -32,7 +32,7 @@ public interface Observer<K> {
    * @param value null for REMOVED and EXPIRED
    * @return what the caller must pass on once it has let go of the key, in the order of these calls
    */
-  Notice changed(
+  PendingEvent changed(
       EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value);
 
   /** Counts a reclaimed entry: {@code sampled} unless a call on its key found it dead. */

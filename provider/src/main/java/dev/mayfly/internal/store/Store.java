@@ -1,5 +1,6 @@
 package dev.mayfly.internal.store;
 
+import dev.mayfly.internal.time.Expiry;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
@@ -74,7 +75,7 @@ public interface Store<K, V> {
    * @param expected what the value must equal, unless it is null
    * @return what the caller must deliver; or null if nothing was done, so that it takes a claim
    */
-  default @Nullable Notice tryReplace(
+  default @Nullable PendingEvent tryReplace(
       K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
     return null;
   }

@@ -1,7 +1,7 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import javax.cache.event.EventType;
 
 /** Has room for every event and ignores it. A test overrides the answer that it is about. */
@@ -27,8 +27,8 @@ class IdleObserver<K> implements Observer<K> {
   }
 
   @Override
-  public Notice changed(EventType type, K key, int hash, Object oldValue, Object value) {
-    return Notice.NONE;
+  public PendingEvent changed(EventType type, K key, int hash, Object oldValue, Object value) {
+    return PendingEvent.NONE;
   }
 
   @Override

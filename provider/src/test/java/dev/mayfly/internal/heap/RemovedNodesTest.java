@@ -4,9 +4,9 @@ import static dev.mayfly.testing.Eventually.afterCollection;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.testing.FakeClock;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -82,7 +82,7 @@ class RemovedNodesTest {
   void afterExpiry() {
     fill();
     time.advance(Duration.ofMillis(1));
-    for (Sweep<?> sweep = store.space.sweep(time.millis()); sweep.step(); ) {}
+    for (Sweep<?> sweep = store.occupancy.sweep(time.millis()); sweep.step(); ) {}
     assertNearlyAllNodesAreCollected();
   }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.Settings;
-import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.testing.FakeClock;
 import java.net.URI;
 import java.time.Duration;
@@ -44,7 +44,7 @@ class SweepTest {
   }
 
   private void sweep(HeapStore<?, ?> store) {
-    Sweep<?> sweep = store.space.sweep(clock.millis());
+    Sweep<?> sweep = store.occupancy.sweep(clock.millis());
     while (sweep.step()) {}
   }
 
@@ -52,12 +52,13 @@ class SweepTest {
     private boolean failed;
 
     @Override
-    public Notice changed(EventType type, Integer key, int hash, Object oldValue, Object value) {
+    public PendingEvent changed(
+        EventType type, Integer key, int hash, Object oldValue, Object value) {
       if (!failed) {
         failed = true;
         throw new OutOfMemoryError("no room for an event");
       }
-      return Notice.NONE;
+      return PendingEvent.NONE;
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.mayfly.redis.client;
 
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.redis.client.Address.Mode;
 import dev.mayfly.redis.client.Attempt.Failure;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.mayfly.redis.client;
 
-import dev.mayfly.redis.client.ServerException.Outcome;
+import dev.mayfly.StoreUnavailableException.Outcome;
 import java.util.Objects;
 import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;

@@ -1,27 +1,13 @@
 package dev.mayfly.redis.client;
 
-import javax.cache.CacheException;
+import dev.mayfly.StoreUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a call that a server did not serve, and says what became of its write. */
-public final class ServerException extends CacheException {
+public final class ServerException extends StoreUnavailableException {
   private static final long serialVersionUID = 1L;
 
-  /** What the caller can know about the write. */
-  public enum Outcome {
-    NOT_WRITTEN("Nothing was written."),
-    UNKNOWN("The write may have happened."),
-    WRITTEN("The write happened, but this JVM's listeners have yet to hear of it.");
-
-    private final String sentence;
-
-    Outcome(String sentence) {
-      this.sentence = sentence;
-    }
-  }
-
   private final String problem;
-  private final Outcome outcome;
   private final String advice;
   private final boolean full;
 
@@ -32,9 +18,8 @@ public final class ServerException extends CacheException {
 
   ServerException(
       String problem, Outcome outcome, String advice, @Nullable Throwable cause, boolean full) {
-    super(problem + " " + outcome.sentence + " " + advice, cause);
+    super(problem + " " + describe(outcome) + " " + advice, outcome, cause);
     this.problem = problem;
-    this.outcome = outcome;
     this.advice = advice;
     this.full = full;
   }
@@ -44,8 +29,12 @@ public final class ServerException extends CacheException {
     return full;
   }
 
-  public Outcome outcome() {
-    return outcome;
+  private static String describe(Outcome outcome) {
+    return switch (outcome) {
+      case NOT_WRITTEN -> "Nothing was written.";
+      case UNKNOWN -> "The write may have happened.";
+      case WRITTEN -> "The write happened, but this JVM's listeners have yet to hear of it.";
+    };
   }
 
   /** Returns the same failure for a call whose earlier steps have an outcome of their own. */

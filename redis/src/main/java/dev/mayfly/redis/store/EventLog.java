@@ -1,12 +1,12 @@
 package dev.mayfly.redis.store;
 
-import dev.mayfly.internal.store.Notice;
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.redis.client.Backoff;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.format.Layout.Part;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ final class EventLog<K> {
   private static final System.Logger LOG = System.getLogger("dev.mayfly");
   private static final int PAGE_SIZE = 64;
 
-  private final Parts<K, ?> parts;
+  private final StoreContext<K, ?> context;
   private final Observer<K> observer;
   private final int bucket;
 
@@ -41,12 +41,12 @@ final class EventLog<K> {
 
   // Guarded by this monitor.
   private long sequence;
-  private final Map<String, Notice> keptByToken = new HashMap<>();
+  private final Map<String, PendingEvent> keptByToken = new HashMap<>();
 
-  EventLog(Parts<K, ?> parts, int bucket) {
-    this.parts = parts;
+  EventLog(StoreContext<K, ?> context, int bucket) {
+    this.context = context;
     this.bucket = bucket;
-    observer = parts.observer();
+    observer = context.observer();
   }
 
   @Nullable EventId cursor() {
@@ -62,7 +62,7 @@ final class EventLog<K> {
   }
 
   Request nextPage() {
-    byte[] log = parts.keyspace().layout.key(Part.LOG, bucket);
+    byte[] log = context.keyspace().layout.key(Part.LOG, bucket);
     return Request.command(Command.XRANGE, log, "(" + cursor, "+", "COUNT", PAGE_SIZE);
   }
 
@@ -72,10 +72,10 @@ final class EventLog<K> {
   boolean accept(@Nullable Object page) {
     List<LoggedEvent<K>> events =
         Replies.list(page).stream()
-            .<LoggedEvent<K>>map(item -> LoggedEvent.parse(item, parts.format()))
+            .<LoggedEvent<K>>map(item -> LoggedEvent.parse(item, context.format()))
             .toList();
     // A listener that reads the key must not find a near copy older than its event.
-    events.forEach(event -> parts.reader().forget(event.name()));
+    events.forEach(event -> context.reader().forget(event.name()));
     return !events.stream().allMatch(this::passOn) || events.size() == PAGE_SIZE;
   }
 
@@ -83,7 +83,7 @@ final class EventLog<K> {
     if (!isUnread(event.id())) {
       return true;
     }
-    Notice kept = keptByToken.get(event.origin());
+    PendingEvent kept = keptByToken.get(event.origin());
     if (kept == null && !observer.hasRoom()) {
       return false;
     }
@@ -91,11 +91,11 @@ final class EventLog<K> {
       LOG.log(
           Level.WARNING,
           "The listeners of cache '%s' have missed %d events, which the server no longer had. Make them faster."
-              .formatted(parts.keyspace().cacheName, event.sequence() - sequence - 1));
+              .formatted(context.keyspace().cacheName, event.sequence() - sequence - 1));
     }
     cursor = event.id();
     sequence = event.sequence();
-    Notice notice = tell(event);
+    PendingEvent notice = tell(event);
     if (kept == null) {
       notice.handOff();
     } else {
@@ -104,14 +104,14 @@ final class EventLog<K> {
     return true;
   }
 
-  private Notice tell(LoggedEvent<K> event) {
+  private PendingEvent tell(LoggedEvent<K> event) {
     if (event.type() == EventType.EXPIRED) {
       observer.countExpiration(/* sampled= */ event.origin().isEmpty());
     }
     K key = event.key();
     int hash = event.name().hashCode();
     return key == null
-        ? Notice.NONE
+        ? PendingEvent.NONE
         : observer.changed(event.type(), key, hash, event.oldValue(), event.value());
   }
 
@@ -122,7 +122,7 @@ final class EventLog<K> {
 
   /** Keeps the notices of a claim's events until {@link #announce}, which must follow. */
   synchronized EventLog<K> expect(String token) {
-    keptByToken.put(token, Notice.NONE);
+    keptByToken.put(token, PendingEvent.NONE);
     return this;
   }
 
@@ -137,7 +137,7 @@ final class EventLog<K> {
     }
   }
 
-  private synchronized Notice collect(String token) {
+  private synchronized PendingEvent collect(String token) {
     return Objects.requireNonNull(keptByToken.remove(token));
   }
 
@@ -150,8 +150,8 @@ final class EventLog<K> {
           if (!observer.mayWait()) {
             return;
           }
-          long patienceNanos = parts.waits().patienceNanos() - (System.nanoTime() - start);
-          parts.waits().requirePatience(patienceNanos, "its listeners to hear earlier events");
+          long patienceNanos = context.waits().patienceNanos() - (System.nanoTime() - start);
+          context.waits().requirePatience(patienceNanos, "its listeners to hear earlier events");
           backoff.pause();
         }
       }

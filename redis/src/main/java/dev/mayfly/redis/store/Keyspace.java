@@ -1,6 +1,7 @@
 package dev.mayfly.redis.store;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.StoreUnavailableException.Outcome;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Client;
 import dev.mayfly.redis.client.Invalidations;
 import dev.mayfly.redis.client.Replies;
@@ -8,7 +9,6 @@ import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Scan;
 import dev.mayfly.redis.client.Script;
 import dev.mayfly.redis.client.ServerException;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Layout;
 import dev.mayfly.redis.format.Layout.Part;

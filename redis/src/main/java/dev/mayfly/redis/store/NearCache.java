@@ -2,10 +2,10 @@ package dev.mayfly.redis.store;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Watcher;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.format.Layout;

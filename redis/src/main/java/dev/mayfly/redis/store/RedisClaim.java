@@ -1,11 +1,11 @@
 package dev.mayfly.redis.store;
 
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.format.Records;
 import dev.mayfly.redis.store.Leases.Grant;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +27,7 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   private final RedisStore<K, ?> store;
-  private final Parts<K, ?> parts;
+  private final StoreContext<K, ?> context;
   private final Lease lease;
   private final long claimedMillis;
   private final long claimedNanos = System.nanoTime();
@@ -52,7 +52,7 @@ final class RedisClaim<K> extends Claim<K> {
   RedisClaim(RedisStore<K, ?> store, K key, Grant grant) {
     super(store, key, grant.lease());
     this.store = store;
-    parts = store.parts;
+    context = store.context;
     lease = grant.lease();
     claimedMillis = Replies.number(grant.reply().get(2));
   }
@@ -60,7 +60,7 @@ final class RedisClaim<K> extends Claim<K> {
   /** Takes in the entry that came with the grant. This runs users' deserialization hooks. */
   void look(Grant grant) {
     if (grant.reply().get(0) instanceof byte[] found) {
-      value = parts.format().read(found);
+      value = context.format().read(found);
       if (value == null) {
         // The cache takes it for absent and will not ask for its removal, but the version that can
         // read it must not see it after a call that was meant to remove it.
@@ -95,7 +95,7 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   private byte[] keyBytes() {
-    return keyBytes != null ? keyBytes : parts.format().bytesOf(key(), lease.name);
+    return keyBytes != null ? keyBytes : context.format().bytesOf(key(), lease.name);
   }
 
   @Override
@@ -103,7 +103,7 @@ final class RedisClaim<K> extends Claim<K> {
     if (value == null && isPast(given)) {
       return false;
     }
-    byte[] newRecord = parts.format().recordOf(keyBytes(), newValue);
+    byte[] newRecord = context.format().recordOf(keyBytes(), newValue);
     plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
     return true;
   }
@@ -161,7 +161,7 @@ final class RedisClaim<K> extends Claim<K> {
       Object[] arguments = {
         lease.token, sent.name(), payload, Scripts.expiry(expiry), deadline, Scripts.flag(last)
       };
-      reply = call(parts.keyspace().write(Scripts.COMMIT, lease.name, arguments));
+      reply = call(context.keyspace().write(Scripts.COMMIT, lease.name, arguments));
     } catch (ServerException e) {
       store.leases.abandon(lease);
       if (sent == Change.NONE || (dropIfFull && e.isFull())) {
@@ -171,7 +171,7 @@ final class RedisClaim<K> extends Claim<K> {
       mayHaveCommitted |= e.outcome() != Outcome.NOT_WRITTEN;
       throw e;
     } finally {
-      parts.reader().forget(lease.name);
+      context.reader().forget(lease.name);
     }
     mayHaveCommitted |= sent != Change.NONE && !Scripts.metLease(reply);
     if (reply instanceof byte[]) {
@@ -179,7 +179,7 @@ final class RedisClaim<K> extends Claim<K> {
     } else if (Scripts.metLease(reply) && sent != Change.NONE) {
       throw new ServerException(
           "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
-              .formatted(parts.keyspace().cacheName),
+              .formatted(context.keyspace().cacheName),
           Outcome.NOT_WRITTEN,
           "Repeat the call if its loader, writer or processor may run again, or raise mayfly.redis.lease.",
           null);

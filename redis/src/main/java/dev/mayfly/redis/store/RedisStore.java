@@ -2,18 +2,18 @@ package dev.mayfly.redis.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Routine;
 import dev.mayfly.redis.client.ServerException;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.store.Leases.Grant;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import redis.clients.jedis.Protocol.Command;
  * leased does nothing, and the write is made under a claim instead.
  */
 final class RedisStore<K, V> implements Store<K, V> {
-  final Parts<K, V> parts;
+  final StoreContext<K, V> context;
   final Leases leases;
 
   private final Keyspace keyspace;
@@ -46,13 +46,13 @@ final class RedisStore<K, V> implements Store<K, V> {
   /** Guarded by this object's monitor. */
   private boolean closed;
 
-  RedisStore(Parts<K, V> parts, Leases leases, Routine eventReader) {
-    this.parts = parts;
+  RedisStore(StoreContext<K, V> context, Leases leases, Routine eventReader) {
+    this.context = context;
     this.leases = leases;
     this.eventReader = eventReader;
-    keyspace = parts.keyspace();
-    format = parts.format();
-    reader = parts.reader();
+    keyspace = context.keyspace();
+    format = context.format();
+    reader = context.reader();
   }
 
   @Override
@@ -243,10 +243,10 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public synchronized void listenersChanged() {
-    boolean wanted = !closed && Stream.of(EventType.values()).anyMatch(parts.observer()::wants);
+    boolean wanted = !closed && Stream.of(EventType.values()).anyMatch(context.observer()::wants);
     Subscription<K> current = subscription;
     if (wanted && current == null) {
-      current = new Subscription<>(parts, eventReader);
+      current = new Subscription<>(context, eventReader);
       subscription = current;
       current.open();
     } else if (!wanted && current != null) {

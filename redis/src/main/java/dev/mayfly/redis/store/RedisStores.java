@@ -72,7 +72,7 @@ final class RedisStores implements StoreFactory {
       reader = NearCache.open(keyspace, format, reader, heap, maxEntries, loader);
     }
     return new RedisStore<>(
-        new Parts<>(keyspace, format, reader, observer, waits),
+        new StoreContext<>(keyspace, format, reader, observer, waits),
         new Leases(keyspace, waits, settings.lease(), leaseKeeper, renewers),
         eventReader);
   }

@@ -3,7 +3,7 @@ package dev.mayfly.redis.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Script;
 import dev.mayfly.redis.format.Records;
 import java.io.IOException;

@@ -38,7 +38,7 @@ final class Subscription<K> implements Watcher, Routine.Task {
   /** This reader's field in each control hash. */
   private final String id = "reader " + UUID.randomUUID();
 
-  private final Parts<K, ?> parts;
+  private final StoreContext<K, ?> context;
   private final Keyspace keyspace;
   private final Routine thread;
   private final List<EventLog<K>> logs;
@@ -51,11 +51,11 @@ final class Subscription<K> implements Watcher, Routine.Task {
 
   private volatile boolean closed;
 
-  Subscription(Parts<K, ?> parts, Routine thread) {
-    this.parts = parts;
+  Subscription(StoreContext<K, ?> context, Routine thread) {
+    this.context = context;
     this.thread = thread;
-    keyspace = parts.keyspace();
-    logs = IntStream.range(0, Layout.BUCKETS).mapToObj(b -> new EventLog<>(parts, b)).toList();
+    keyspace = context.keyspace();
+    logs = IntStream.range(0, Layout.BUCKETS).mapToObj(b -> new EventLog<>(context, b)).toList();
     sweeper = new Sweeper(keyspace, grown);
   }
 
@@ -127,7 +127,7 @@ final class Subscription<K> implements Watcher, Routine.Task {
     if (System.nanoTime() - renewalNanos >= 0) {
       renew();
     }
-    if (!parts.observer().hasRoom()) {
+    if (!context.observer().hasRoom()) {
       return NO_ROOM_NANOS;
     }
     read();

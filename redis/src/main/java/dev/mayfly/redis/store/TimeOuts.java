@@ -1,9 +1,9 @@
 package dev.mayfly.redis.store;
 
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.redis.client.Client;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
-import dev.mayfly.redis.client.ServerException.Outcome;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;

@@ -1,7 +1,7 @@
 package dev.mayfly.redis.store;
 
-import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +28,9 @@ final class Unobserved<K> implements Observer<K> {
   }
 
   @Override
-  public Notice changed(
+  public PendingEvent changed(
       EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value) {
-    return Notice.NONE;
+    return PendingEvent.NONE;
   }
 
   @Override

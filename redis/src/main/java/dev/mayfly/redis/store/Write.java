@@ -1,9 +1,9 @@
 package dev.mayfly.redis.store;
 
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Expiry;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.WriteMode;
+import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.format.Format;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class Write<K> {
       Expiry onCreate,
       Expiry onUpdate) {
     this.store = store;
-    format = store.parts.format();
+    format = store.context.format();
     this.key = key;
     name = format.nameOf(key);
     this.value = value;
@@ -39,7 +39,7 @@ final class Write<K> {
 
   Request request() {
     return store
-        .parts
+        .context
         .keyspace()
         .write(
             Scripts.WRITE,

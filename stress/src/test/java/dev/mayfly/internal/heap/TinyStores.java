@@ -54,7 +54,7 @@ public final class TinyStores implements StoreFactory {
 
   /** Does one pass of the sampler. */
   public void sweep() {
-    Sweep<?> sweep = store.space.sweep(clock.now());
+    Sweep<?> sweep = store.occupancy.sweep(clock.now());
     while (sweep.step()) {}
   }
 
@@ -69,14 +69,14 @@ public final class TinyStores implements StoreFactory {
     return buckets;
   }
 
-  /** Whether the keys that share this one's hash code have formed a crowd. */
+  /** Whether the keys that share this one's hash code have formed a bin. */
   public boolean isCrowded(Object key) {
     int hash = Table.hash(key);
     return startsWithCrowd(table.segmentAt(table.position(hash)), hash);
   }
 
   private static <K> boolean startsWithCrowd(Segment<K> segment, int hash) {
-    return segment.after(segment.before(hash), hash) instanceof Crowd;
+    return segment.after(segment.before(hash), hash) instanceof CollisionBin;
   }
 
   @Override

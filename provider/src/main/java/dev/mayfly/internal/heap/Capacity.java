@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.CacheFullException;
+import dev.mayfly.CacheFullException;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * swaps one entry for another without changing this count, which all its writers read. CounterTest
  * and BoundsTest race writers against it.
  */
-final class Room {
+final class Capacity {
   /** The count lies in the middle of an array, to keep it off the cache lines that hits read. */
   private static final int USED = 6;
 
@@ -18,7 +18,7 @@ final class Room {
   private final String setting;
   private final AtomicLongArray counts = new AtomicLongArray(2 * USED + 2);
 
-  Room(String cacheName, String setting, long bound) {
+  Capacity(String cacheName, String setting, long bound) {
     this.cacheName = cacheName;
     this.setting = setting;
     this.bound = bound;
@@ -78,6 +78,8 @@ final class Room {
   }
 
   CacheFullException refusal() {
-    return new CacheFullException(cacheName, setting, bound);
+    return new CacheFullException(
+        "Cache '%s' is full (%s = %d) and has eviction = none, so the write was refused. Remove entries, raise %s, or allow eviction."
+            .formatted(cacheName, setting, bound, setting));
   }
 }

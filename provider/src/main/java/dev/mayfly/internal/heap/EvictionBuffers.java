@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * hold a sixteenth of the capacity at most, so a small cache has batches of one. A lane's lock
  * comes before the policy's. BoundsTest covers idle lanes, and LinearizabilityTest the races.
  */
-final class Lanes<K> {
+final class EvictionBuffers<K> {
   private static final int COUNT =
       Math.min(32, 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
   private static final int LARGEST_BATCH = 32;
@@ -24,13 +24,13 @@ final class Lanes<K> {
   private static final int MAX_SKIPS = 64;
 
   final EvictionPolicy<K> policy;
-  private final Room room;
+  private final Capacity capacity;
   private final Usage usage;
   private final AtomicReferenceArray<@Nullable Lane> lanes = new AtomicReferenceArray<>(COUNT);
 
-  Lanes(EvictionPolicy<K> policy, Room room) {
+  EvictionBuffers(EvictionPolicy<K> policy, Capacity capacity) {
     this.policy = policy;
-    this.room = room;
+    this.capacity = capacity;
     usage = policy.usage;
   }
 
@@ -45,7 +45,7 @@ final class Lanes<K> {
       }
       lane.arrivals.add(node);
       if (lane.arrivals.size() >= lane.batch) {
-        policy.trade(lane.arrivals, lane.victims, room.lacks(node.weight()) ? lane.batch : 0);
+        policy.trade(lane.arrivals, lane.victims, capacity.lacks(node.weight()) ? lane.batch : 0);
       }
     } finally {
       lane.lock.unlock();

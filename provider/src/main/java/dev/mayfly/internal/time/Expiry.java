@@ -1,18 +1,16 @@
-package dev.mayfly.internal.store;
+package dev.mayfly.internal.time;
 
-import dev.mayfly.Lifetime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operation does to an entry's deadline. Every expiry policy result and every command
  * becomes one of these, and {@link #deadline} turns it into the entry's one number.
- *
- * @param millis the time to live for {@code AFTER}, the deadline for {@code AT}
- * @param explicit whether the caller asked for it, so that access expiry must leave it alone
  */
-public record Expiry(Kind kind, long millis, boolean explicit) implements Lifetime {
+public class Expiry {
   /** The deadline of an entry that has none. It fills 48 bits, and is later than every other. */
   public static final long NO_DEADLINE = (1L << 48) - 1;
 
@@ -22,7 +20,7 @@ public record Expiry(Kind kind, long millis, boolean explicit) implements Lifeti
   public static final Expiry KEEP = new Expiry(Kind.KEEP, 0, false);
   public static final Expiry NEVER = new Expiry(Kind.AT, NO_DEADLINE, false);
 
-  /** Stands for {@link Lifetime#DEFAULT}. The cache resolves it, so no store meets it. */
+  /** Stands for {@code Lifetime.DEFAULT}. The cache resolves it, so no store meets it. */
   public static final Expiry CONFIGURED = new Expiry(Kind.CONFIGURED, 0, false);
 
   /** How {@link #millis} is to be read. */
@@ -31,6 +29,16 @@ public record Expiry(Kind kind, long millis, boolean explicit) implements Lifeti
     AFTER,
     AT,
     CONFIGURED
+  }
+
+  private final Kind kind;
+  private final long millis;
+  private final boolean explicit;
+
+  public Expiry(Kind kind, long millis, boolean explicit) {
+    this.kind = kind;
+    this.millis = millis;
+    this.explicit = explicit;
   }
 
   /** Rounds up, so that a positive time to live never means "dead at once". */
@@ -54,34 +62,61 @@ public record Expiry(Kind kind, long millis, boolean explicit) implements Lifeti
     return Math.max(0, Math.min(millis, LAST_DEADLINE));
   }
 
-  public Expiry asExplicit() {
+  public final Kind kind() {
+    return kind;
+  }
+
+  /** Returns the time to live for {@code AFTER}, and the deadline for {@code AT}. */
+  public final long millis() {
+    return millis;
+  }
+
+  /** Whether the caller asked for it, so that access expiry must leave it alone. */
+  public final boolean explicit() {
+    return explicit;
+  }
+
+  public final Expiry asExplicit() {
     return new Expiry(kind, millis, true);
   }
 
   /** Returns the deadline of an entry that had {@code current}. */
-  public long deadline(long current, long now) {
+  public final long deadline(long current, long now) {
     if (kind == Kind.AFTER) {
       return saturate(now + millis);
     }
     return kind == Kind.AT ? millis : current;
   }
 
-  public boolean keeps() {
+  public final boolean keeps() {
     return kind == Kind.KEEP;
   }
 
   /** Whether it gives the entry a deadline, so that applying it takes a look at the clock. */
-  public boolean needsClock() {
+  public final boolean needsClock() {
     return kind == Kind.AFTER || (kind == Kind.AT && millis != NO_DEADLINE);
   }
 
   /** Whether the deadline that it gives could already have passed. */
-  public boolean mayBePast() {
+  public final boolean mayBePast() {
     return kind == Kind.AFTER ? millis == 0 : needsClock();
   }
 
   @Override
-  public String toString() {
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof Expiry that
+        && kind == that.kind
+        && millis == that.millis
+        && explicit == that.explicit;
+  }
+
+  @Override
+  public final int hashCode() {
+    return Objects.hash(kind, millis, explicit);
+  }
+
+  @Override
+  public final String toString() {
     return switch (kind) {
       case KEEP -> "KEEP";
       case CONFIGURED -> "DEFAULT";

@@ -1,9 +1,9 @@
 package dev.mayfly.internal.heap;
 
 import dev.mayfly.MayflyConfiguration;
-import dev.mayfly.internal.store.Expiry;
-import dev.mayfly.internal.store.Notice;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * race with writers, and {@link #drop drops} it. So an entry ends once, and is reported once.
  * EventOrderTest and SoakTest count the ends.
  */
-final class Space<K> {
+final class Occupancy<K> {
   private final Table<K> table;
   final Deadlines<K> deadlines;
   final Clock clock;
@@ -25,7 +25,7 @@ final class Space<K> {
   final Observer<K> observer;
 
   /** Null without a bound. */
-  private final @Nullable Room room;
+  private final @Nullable Capacity capacity;
 
   /** Null unless the bound evicts. */
   final @Nullable Eviction<K> eviction;
@@ -33,7 +33,7 @@ final class Space<K> {
   /** Null where the room counts entries already. */
   private final @Nullable LongAdder size;
 
-  Space(
+  Occupancy(
       String cacheName,
       MayflyConfiguration<K, ?> configuration,
       Table<K> table,
@@ -49,16 +49,16 @@ final class Space<K> {
     boolean weighted = configuration.getMaxWeight().isPresent();
     OptionalLong bound = weighted ? configuration.getMaxWeight() : configuration.getMaxEntries();
     String setting = weighted ? "max-weight" : "max-entries";
-    room = bound.isPresent() ? new Room(cacheName, setting, bound.getAsLong()) : null;
+    capacity = bound.isPresent() ? new Capacity(cacheName, setting, bound.getAsLong()) : null;
     eviction =
-        room != null && configuration.isEvictionEnabled()
-            ? new Eviction<>(this, room, weighted)
+        capacity != null && configuration.isEvictionEnabled()
+            ? new Eviction<>(this, capacity, weighted)
             : null;
     size = eviction != null && !weighted ? null : new LongAdder();
   }
 
   long size() {
-    return Math.max(0, size != null ? size.sum() : Objects.requireNonNull(room).used());
+    return Math.max(0, size != null ? size.sum() : Objects.requireNonNull(capacity).used());
   }
 
   long earliestDeadline() {
@@ -67,34 +67,34 @@ final class Space<K> {
 
   /** Whether an entry of this weight could ever stay. */
   boolean canHold(int weight) {
-    return room == null || weight <= room.bound;
+    return capacity == null || weight <= capacity.bound;
   }
 
   /** Sets room aside if the cache may not evict, and returns how much. */
   long reserve(long weight) {
-    if (room == null || eviction != null || weight <= 0) {
+    if (capacity == null || eviction != null || weight <= 0) {
       return 0;
     }
-    if (!room.tryReserve(weight)) {
+    if (!capacity.tryReserve(weight)) {
       Sweep<K> sweep = sweep(clock.now());
       boolean more;
       do {
         more = sweep.step();
-        if (room.tryReserve(weight)) {
+        if (capacity.tryReserve(weight)) {
           return weight;
         }
       } while (more);
-      throw room.refusal();
+      throw capacity.refusal();
     }
     return weight;
   }
 
   /** Like {@link #reserve}, for room that the caller is about to free, and so without a limit. */
   long retain(long weight) {
-    if (room == null || eviction != null) {
+    if (capacity == null || eviction != null) {
       return 0;
     }
-    room.add(weight);
+    capacity.add(weight);
     return weight;
   }
 
@@ -107,8 +107,8 @@ final class Space<K> {
 
   /** Gives back the room of entries that have lost their values, other than by eviction. */
   void free(long weight) {
-    if (room != null) {
-      room.add(-weight);
+    if (capacity != null) {
+      capacity.add(-weight);
     }
     if (eviction != null) {
       eviction.tidyNowAndThen();
@@ -147,7 +147,7 @@ final class Space<K> {
   }
 
   void evict(Node<K> taken, long now) {
-    if (State.deadline(taken.state()) <= now) {
+    if (NodeState.deadline(taken.state()) <= now) {
       dropAndReport(taken, EventType.EXPIRED, /* sampled= */ true).handOff();
     } else {
       drop(taken);
@@ -166,7 +166,7 @@ final class Space<K> {
 
   /** Takes a claimed node's value and deadline away, adds the flags, and leaves the claim. */
   boolean tryEmpty(Node<K> node, long state, long flags) {
-    long next = State.after(state, Expiry.NEVER, 0) | flags;
+    long next = NodeState.after(state, Expiry.NEVER, 0) | flags;
     if (!node.tryBeginWrite(state, next)) {
       return false;
     }
@@ -190,18 +190,18 @@ final class Space<K> {
     return true;
   }
 
-  Notice expire(Node<K> taken, boolean sampled) {
+  PendingEvent expire(Node<K> taken, boolean sampled) {
     free(taken.weight());
     return dropAndReport(taken, EventType.EXPIRED, sampled);
   }
 
-  Notice remove(Node<K> taken) {
+  PendingEvent remove(Node<K> taken) {
     free(taken.weight());
     return dropAndReport(taken, EventType.REMOVED, /* sampled= */ false);
   }
 
   /** Queues the event once readers miss the entry, and before a writer can make another. */
-  private Notice dropAndReport(Node<K> taken, EventType type, boolean sampled) {
+  private PendingEvent dropAndReport(Node<K> taken, EventType type, boolean sampled) {
     try {
       Object value = vacate(taken);
       if (type == EventType.EXPIRED) {

@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 
 /**
  * Reads and builds the word that holds a node's deadline and says who may change the node. They
@@ -14,7 +14,7 @@ import dev.mayfly.internal.store.Expiry;
  *
  * <p>LinearizabilityTest and LockFreeReadsTest run those races.
  */
-final class State {
+final class NodeState {
   /** A caller chose the deadline, so reads do not move it. */
   static final long EXPLICIT = 1;
 
@@ -41,7 +41,7 @@ final class State {
   /** No deadline and no flags. */
   static final long FRESH = Expiry.NO_DEADLINE << DEADLINE_SHIFT;
 
-  private State() {}
+  private NodeState() {}
 
   /** Whether any of the flags is set. */
   static boolean is(long state, long flags) {

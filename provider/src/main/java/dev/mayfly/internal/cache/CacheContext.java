@@ -3,7 +3,7 @@ package dev.mayfly.internal.cache;
 import dev.mayfly.internal.store.Store;
 
 /** What one cache's operations are made from. */
-record Parts<K, V>(
+record CacheContext<K, V>(
     String name,
     Arguments<K, V> arguments,
     Store<K, V> store,

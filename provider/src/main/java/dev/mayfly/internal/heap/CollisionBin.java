@@ -1,6 +1,6 @@
 package dev.mayfly.internal.heap;
 
-import dev.mayfly.internal.store.Expiry;
+import dev.mayfly.internal.time.Expiry;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Comparable} keys in a tree, so lookups stay logarithmic.
  *
  * <p>Taking a key out of the map would call {@code equals}, which the sampler must not. A member
- * that is gone therefore stays until a writer purges it or the whole crowd is unlinked.
+ * that is gone therefore stays until a writer purges it or the whole bin is unlinked.
  * CollidingKeysTest covers the cost, and LinearizabilityTest the races.
  */
-final class Crowd<K> extends Node<K> {
-  /** How many nodes with one hash a chain takes before the rest form a crowd. */
+final class CollisionBin<K> extends Node<K> {
+  /** How many nodes with one hash a chain takes before the rest form a bin. */
   static final int THRESHOLD = 8;
 
   private final ConcurrentHashMap<K, Node<K>> members = new ConcurrentHashMap<>();
@@ -23,8 +23,8 @@ final class Crowd<K> extends Node<K> {
   /** Members that are not gone, and threads about to add one. Guarded by the segment's lock. */
   int population;
 
-  Crowd(int hash) {
-    super(hash, null, null, State.FRESH);
+  CollisionBin(int hash) {
+    super(hash, null, null, NodeState.FRESH);
   }
 
   @Nullable Node<K> find(K key) {

@@ -5,5 +5,5 @@ import dev.mayfly.internal.store.Waits;
 import dev.mayfly.redis.format.Format;
 
 /** What a store shares with its claims and its events. */
-record Parts<K, V>(
+record StoreContext<K, V>(
     Keyspace keyspace, Format<K, V> format, Reader reader, Observer<K> observer, Waits waits) {}

@@ -1,7 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Activity;
-import dev.mayfly.internal.store.Notice;
+import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Waits;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * under the claim would be shorter, but a listener could then not write its own key, and two that
  * write each other's would deadlock. EventOrderTest covers the order and such listeners.
  */
-final class Turns {
+final class EventSequencer {
   /** One event's delivery to all synchronous listeners. */
   interface Delivery {
     /** Tells the listeners. With {@code rethrow}, their failure is the caller's to hear. */
@@ -45,7 +45,7 @@ final class Turns {
   /** The last turn of each hash that has one unfinished. */
   private final ConcurrentHashMap<Integer, Turn> last = new ConcurrentHashMap<>(700);
 
-  Turns(Backlog backlog, Worker worker, Waits waits) {
+  EventSequencer(Backlog backlog, Worker worker, Waits waits) {
     this.backlog = backlog;
     this.worker = worker;
     this.waits = waits;
@@ -56,7 +56,7 @@ final class Turns {
    *
    * @param incidental whether the caller only came across the change, and so owes it no wait
    */
-  Notice take(int hash, boolean incidental, Delivery delivery) {
+  PendingEvent take(int hash, boolean incidental, Delivery delivery) {
     Turn turn = new Turn(hash, incidental, delivery);
     Turn previous = last.put(turn.hash, turn);
     if (previous != null) {
@@ -69,7 +69,7 @@ final class Turns {
   }
 
   @SuppressWarnings("serial") // Extends AtomicInteger, for its flags, only to save an object.
-  private final class Turn extends AtomicInteger implements Notice {
+  private final class Turn extends AtomicInteger implements PendingEvent {
     private final Integer hash;
     private final boolean incidental;
     private final Delivery delivery;

@@ -1,10 +1,10 @@
 package dev.mayfly.internal.store;
 
 /** A queued event that synchronous listeners have yet to hear. Call exactly one method, once. */
-public interface Notice {
+public interface PendingEvent {
   /** An event that no synchronous listener hears. */
-  Notice NONE =
-      new Notice() {
+  PendingEvent NONE =
+      new PendingEvent() {
         @Override
         public void deliver() {}
 
@@ -23,12 +23,12 @@ public interface Notice {
   void handOff();
 
   /** Returns a notice for this event and then {@code later}. */
-  default Notice andThen(Notice later) {
+  default PendingEvent andThen(PendingEvent later) {
     if (this == NONE || later == NONE) {
       return this == NONE ? later : this;
     }
-    Notice earlier = this;
-    return new Notice() {
+    PendingEvent earlier = this;
+    return new PendingEvent() {
       @Override
       public void deliver() {
         try {
