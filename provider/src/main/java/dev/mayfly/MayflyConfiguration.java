@@ -2,14 +2,14 @@ package dev.mayfly;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mayfly.internal.config.Choices;
-import dev.mayfly.internal.config.ExpireAfter;
-import dev.mayfly.internal.config.Layer;
-import dev.mayfly.internal.config.Option;
+import dev.mayfly.internal.option.Choices;
+import dev.mayfly.internal.option.ExpireAfter;
+import dev.mayfly.internal.option.Option;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.ToIntBiFunction;
@@ -39,14 +39,13 @@ import org.jspecify.annotations.Nullable;
  * section of its file that matches the cache's name overrides those that one did. Two
  * configurations are equal when their settings have equal values, chosen or not.
  *
- * <p>It can be serialized if its weigher and lifetime function can.
+ * <p>It can be serialized if its weigher, lifetime function and codec can.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
  */
-public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K, V>>
-    implements CompleteConfiguration<K, V> {
-  private static final long serialVersionUID = 1;
+public final class MayflyConfiguration<K, V> implements CompleteConfiguration<K, V> {
+  private static final long serialVersionUID = 2;
 
   /** Where a cache keeps its entries. */
   public enum StoreType {
@@ -56,8 +55,36 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     REDIS
   }
 
+  /** Who runs the refresh of an entry that a read has found due. */
+  public enum RefreshBy {
+    /** The one caller who finds the entry due, on its own thread. */
+    CALLER,
+    /** One of Mayfly's threads, while that caller gets the old value at once. */
+    BACKGROUND
+  }
+
+  /** What a cache on Redis does while the server cannot be reached. */
+  public enum OnOutage {
+    /** Each call throws. */
+    FAIL,
+    /** Reads miss, loaded values are not stored, and writes become invalidations. */
+    BYPASS
+  }
+
+  /** The built-in ways to turn values into bytes. */
+  public enum CodecType {
+    /** Mayfly's own compact format. */
+    BINARY,
+    /** JSON, which other programs can read. */
+    JSON,
+    /** Java serialization. */
+    JAVA
+  }
+
+  private final Choices choices;
+
   private MayflyConfiguration(Choices choices) {
-    super(choices);
+    this.choices = choices;
   }
 
   /** Returns a configuration that chooses nothing but the types of keys and values. */
@@ -125,6 +152,18 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
         .with(Option.WEIGHER, requireNonNull(weigher, "weigher"));
   }
 
+  /**
+   * Bounds the bytes of heap that the entries take, as Mayfly estimates them, in place of any other
+   * bound.
+   *
+   * @throws IllegalArgumentException if {@code maxBytes} is not positive
+   */
+  public MayflyConfiguration<K, V> withMaxWeight(long maxBytes) {
+    return holding(choices.without(Option.MAX_ENTRIES))
+        .withPositive(Option.MAX_WEIGHT, maxBytes)
+        .with(Option.WEIGHER, null);
+  }
+
   /** Chooses no bound, even if the manager's {@code defaults} have one. */
   public MayflyConfiguration<K, V> withoutBound() {
     return holding(choices.without(Option.MAX_WEIGHT, Option.WEIGHER))
@@ -183,6 +222,74 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
   /** Chooses no expiry policy and no lifetime, even if the manager's {@code defaults} have one. */
   public MayflyConfiguration<K, V> withoutExpiry() {
     return holding(choices.without(Option.LIFETIME)).with(Option.EXPIRY_POLICY, null);
+  }
+
+  /**
+   * Shortens each configured lifetime by up to this fraction, at random, so that entries written
+   * together do not expire together.
+   *
+   * @throws IllegalArgumentException if {@code fraction} is not from 0 to 0.5
+   */
+  public MayflyConfiguration<K, V> withJitter(double fraction) {
+    if (!(fraction >= 0 && fraction <= Option.MAX_JITTER)) {
+      throw new IllegalArgumentException(
+          "jitter must be from 0 to 0.5, which is 50%, but was " + fraction + ".");
+    }
+    return with(Option.JITTER, fraction);
+  }
+
+  /**
+   * Has a read load an entry anew once {@code age} has passed since its last write, while other
+   * readers get the old value. A cache whose lifetime is no longer than this refuses to open.
+   *
+   * @throws IllegalArgumentException if {@code age} is not positive
+   */
+  public MayflyConfiguration<K, V> withRefreshAfterWrite(Duration age) {
+    return withPositive(Option.REFRESH_AFTER_WRITE, age);
+  }
+
+  /**
+   * As {@link #withRefreshAfterWrite}, once this fraction of the entry's own lifetime has passed.
+   * An entry without a deadline is never refreshed.
+   *
+   * @throws IllegalArgumentException if {@code fraction} is not above 0 and below 1
+   */
+  public MayflyConfiguration<K, V> withRefreshAfterFraction(double fraction) {
+    if (!(fraction > 0 && fraction < 1)) {
+      throw new IllegalArgumentException(
+          "A refresh must come after a fraction of the lifetime that is above 0 and below 1, such"
+              + " as 0.8, but the fraction was "
+              + fraction
+              + ".");
+    }
+    return with(Option.REFRESH_AFTER_WRITE, fraction);
+  }
+
+  /** Chooses no refresh, even if the manager's {@code defaults} have one. */
+  public MayflyConfiguration<K, V> withoutRefresh() {
+    return with(Option.REFRESH_AFTER_WRITE, null);
+  }
+
+  /**
+   * Chooses who runs a refresh. By default a loader runs in the background, and a function or an
+   * annotated method on its caller's thread, whose transaction or login it may need.
+   */
+  public MayflyConfiguration<K, V> withRefreshBy(RefreshBy refreshBy) {
+    return with(Option.REFRESH_BY, requireNonNull(refreshBy, "refreshBy"));
+  }
+
+  /** Chooses whether an annotated method's null result is cached, as it is by default. */
+  public MayflyConfiguration<K, V> withCacheNulls(boolean enabled) {
+    return with(Option.CACHE_NULLS, enabled);
+  }
+
+  /**
+   * Caches an annotated method's null result for {@code ttl}, whatever other results get.
+   *
+   * @throws IllegalArgumentException if {@code ttl} is not positive
+   */
+  public MayflyConfiguration<K, V> withCacheNulls(Duration ttl) {
+    return withPositive(Option.CACHE_NULLS, ttl);
   }
 
   /** Chooses whether keys and values are copied, as they are by default, or shared. */
@@ -262,6 +369,40 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     return with(Option.NEAR_CACHE_MAX_ENTRIES, null);
   }
 
+  /**
+   * Chooses what happens while Redis cannot be reached. By default annotated methods bypass the
+   * cache, and direct calls fail.
+   */
+  public MayflyConfiguration<K, V> withOnOutage(OnOutage onOutage) {
+    return with(Option.ON_OUTAGE, requireNonNull(onOutage, "onOutage"));
+  }
+
+  /** Chooses how values become bytes, on Redis and in snapshots. The default is binary. */
+  public MayflyConfiguration<K, V> withCodec(CodecType codec) {
+    return with(Option.CODEC, requireNonNull(codec, "codec"));
+  }
+
+  /** Turns values into bytes with a codec of your own, in place of a built-in one. */
+  public MayflyConfiguration<K, V> withCodec(ValueCodec<V> codec) {
+    return with(Option.CODEC, requireNonNull(codec, "codec"));
+  }
+
+  /**
+   * Chooses whether a heap cache is saved in the manager's {@code snapshot-directory} when it
+   * closes, and loaded from there when it next opens. By default it is not.
+   */
+  public MayflyConfiguration<K, V> withSnapshot(boolean enabled) {
+    return with(Option.SNAPSHOT, enabled);
+  }
+
+  /**
+   * Chooses whether a heap cache's writes and invalidations drop the same entries in the other
+   * instances, through the manager's Redis server. By default they do not.
+   */
+  public MayflyConfiguration<K, V> withBroadcast(boolean enabled) {
+    return with(Option.BROADCAST, enabled);
+  }
+
   /** Returns the bound on the number of entries. */
   public OptionalLong getMaxEntries() {
     return limit(Option.MAX_ENTRIES);
@@ -272,7 +413,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     return limit(Option.MAX_WEIGHT);
   }
 
-  /** Returns the weigher, which is present exactly when {@link #getMaxWeight} is. */
+  /** Returns the weigher. Without one, {@link #getMaxWeight} counts estimated bytes. */
   public Optional<ToIntBiFunction<? super K, ? super V>> getWeigher() {
     return choices.get(Option.WEIGHER);
   }
@@ -295,6 +436,66 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
   /** Returns the size of a Redis cache's near cache. */
   public OptionalLong getNearCacheMaxEntries() {
     return limit(Option.NEAR_CACHE_MAX_ENTRIES);
+  }
+
+  /** Returns the greatest fraction by which a configured lifetime is shortened. */
+  public double getJitter() {
+    return choices.<Double>get(Option.JITTER).orElse(0.0);
+  }
+
+  /** Returns the age at which an entry is due for refresh, if that is a fixed time. */
+  public Optional<Duration> getRefreshAfterWrite() {
+    return choices.get(Option.REFRESH_AFTER_WRITE, Duration.class);
+  }
+
+  /** Returns the age at which an entry is due for refresh, if that is a part of its lifetime. */
+  public OptionalDouble getRefreshAfterFraction() {
+    return choices
+        .get(Option.REFRESH_AFTER_WRITE, Double.class)
+        .map(OptionalDouble::of)
+        .orElse(OptionalDouble.empty());
+  }
+
+  /** Returns who runs a refresh, or empty if that depends on where the value comes from. */
+  public Optional<RefreshBy> getRefreshBy() {
+    return choices.get(Option.REFRESH_BY);
+  }
+
+  /** Returns whether an annotated method's null result is cached. */
+  public boolean isCacheNullsEnabled() {
+    return !choices.is(Option.CACHE_NULLS, false);
+  }
+
+  /** Returns how long a null result is kept, if it has a lifetime of its own. */
+  public Optional<Duration> getNullLifetime() {
+    return choices.get(Option.CACHE_NULLS, Duration.class);
+  }
+
+  /** Returns what happens in an outage, or empty if that depends on how the cache is called. */
+  public Optional<OnOutage> getOnOutage() {
+    return choices.get(Option.ON_OUTAGE);
+  }
+
+  /** Returns the built-in codec, or empty if the cache has {@link #getValueCodec its own}. */
+  public Optional<CodecType> getCodecType() {
+    return choices.has(Option.CODEC)
+        ? choices.get(Option.CODEC, CodecType.class)
+        : Optional.of(CodecType.BINARY);
+  }
+
+  /** Returns the cache's own codec, or empty if it has {@link #getCodecType a built-in one}. */
+  public Optional<ValueCodec<V>> getValueCodec() {
+    return getCodecType().isPresent() ? Optional.empty() : choices.get(Option.CODEC);
+  }
+
+  /** Returns whether the cache is saved when it closes, and loaded when it opens. */
+  public boolean isSnapshotEnabled() {
+    return flag(Option.SNAPSHOT, false);
+  }
+
+  /** Returns whether the cache tells the other instances what to drop. */
+  public boolean isBroadcastEnabled() {
+    return flag(Option.BROADCAST, false);
   }
 
   @Override
@@ -386,7 +587,17 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
         getWeigher(),
         isEvictionEnabled(),
         getStore(),
-        getNearCacheMaxEntries());
+        getNearCacheMaxEntries(),
+        getJitter(),
+        choices.get(Option.REFRESH_AFTER_WRITE),
+        getRefreshBy(),
+        isCacheNullsEnabled(),
+        getNullLifetime(),
+        getOnOutage(),
+        getCodecType(),
+        getValueCodec(),
+        isSnapshotEnabled(),
+        isBroadcastEnabled());
   }
 
   @Override
@@ -394,9 +605,7 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
     return "MayflyConfiguration" + choices;
   }
 
-  /** For Mayfly's own use. */
-  @Override
-  protected MayflyConfiguration<K, V> holding(Choices choices) {
+  private MayflyConfiguration<K, V> holding(Choices choices) {
     return new MayflyConfiguration<>(choices);
   }
 
@@ -420,6 +629,13 @@ public final class MayflyConfiguration<K, V> extends Layer<MayflyConfiguration<K
       throw new IllegalArgumentException(option + " must be positive, but was " + limit + ".");
     }
     return with(option, limit);
+  }
+
+  private MayflyConfiguration<K, V> withPositive(Option option, Duration time) {
+    if (time.isZero() || time.isNegative()) {
+      throw new IllegalArgumentException(option + " must be positive, but was " + time + ".");
+    }
+    return with(option, time);
   }
 
   private boolean flag(Option option, boolean byDefault) {

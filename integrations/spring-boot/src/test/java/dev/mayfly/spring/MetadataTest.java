@@ -22,7 +22,8 @@ final class MetadataTest {
   void ideMetadataDescribesEverySettingOfTheProviderAndNoOther() throws IOException {
     List<String> expected = new ArrayList<>(providersNamesUnder("mayfly."));
     expected.addAll(providersNamesUnder("mayfly.defaults."));
-    expected.remove("mayfly.time-source"); // An object, which no file can hold.
+    // Objects, which no file can hold.
+    expected.removeAll(List.of("mayfly.time-source", "mayfly.redis.ssl-context"));
     expected.addAll(List.of("mayfly.caches", "spring.cache.mayfly.hit-shortcut"));
 
     assertThat(metadata().keySet()).containsExactlyInAnyOrderElementsOf(expected);

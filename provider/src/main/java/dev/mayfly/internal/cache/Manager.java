@@ -62,7 +62,7 @@ public final class Manager implements CacheManager {
     this.classLoader = classLoader;
     this.properties = properties;
     this.onClose = onClose;
-    settings = Settings.load(uri, classLoader, properties);
+    settings = Settings.load(uri, classLoader, properties, RemoteStoreProvider::isInstalled);
     workers = new Workers(classLoader);
     heap = new HeapStores(settings, classLoader);
     declared.addAll(settings.declaredCaches());

@@ -1,5 +1,8 @@
 package dev.mayfly.internal.config;
 
+import java.net.PasswordAuthentication;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -8,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 
 /** Reads the settings that belong to a manager rather than to a cache, and knows their defaults. */
 final class ManagerSettings {
@@ -16,8 +21,11 @@ final class ManagerSettings {
           "hz",
           "clock",
           "claim-timeout",
+          "snapshot-directory",
           "time-source",
           "redis.uri",
+          "redis.credentials",
+          "redis.ssl-context",
           "redis.namespace",
           "redis.timeout",
           "redis.lease",
@@ -32,6 +40,22 @@ final class ManagerSettings {
   private static final long MAX_REDIS_BYTES = 512 << 20;
 
   private final Map<String, Setting> settings = new HashMap<>();
+
+  private final Properties properties;
+
+  /** Takes the manager's properties, which may hold objects as well as text. */
+  ManagerSettings(Properties properties) {
+    this.properties = properties;
+  }
+
+  /** Whether the setting's value is an object that has no form as text. */
+  static boolean isObject(String name, Object value) {
+    return switch (name) {
+      case "time-source", "redis.ssl-context" -> true;
+      case "redis.credentials" -> value instanceof Supplier;
+      default -> false;
+    };
+  }
 
   /** Adds a source's settings over those that are there. */
   void override(Map<String, Setting> stronger) {
@@ -63,17 +87,20 @@ final class ManagerSettings {
     return get("claim-timeout", ManagerSettings::timeout).orElse(Duration.ofMinutes(5));
   }
 
-  InstantSource timeSource(Properties properties) {
-    if (properties.get(PropertiesReader.TIME_SOURCE) instanceof InstantSource source) {
-      return source;
+  InstantSource timeSource() {
+    return object("time-source", InstantSource.class).orElse(InstantSource.system());
+  }
+
+  Optional<Path> snapshotDirectory() {
+    return unlessNone("snapshot-directory").map(ManagerSettings::path);
+  }
+
+  private static Path path(Assignment value) {
+    try {
+      return Path.of(Values.text(value)).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw value.mustBe("the path of a directory");
     }
-    Setting misplaced = settings.get("time-source");
-    if (misplaced != null) {
-      throw misplaced
-          .first()
-          .problem("must be a java.time.InstantSource object, put into the manager's Properties.");
-    }
-    return InstantSource.system();
   }
 
   /** Checks the settings under {@code redis} even when there is no URI to use them with. */
@@ -85,9 +112,39 @@ final class ManagerSettings {
     long maxBytes = get("redis.max-value-size", ManagerSettings::valueSize).orElse(16L << 20);
     Optional<String> codec =
         unlessNone("redis.key-codec").map(name -> classes.type(name).getName());
+    Optional<Supplier<PasswordAuthentication>> credentials = credentials(classes);
+    Optional<SSLContext> tls = object("redis.ssl-context", SSLContext.class);
     return unlessNone("redis.uri")
         .map(Values::text)
-        .map(uri -> new RedisSettings(uri, namespace, timeout, lease, allowed, maxBytes, codec));
+        .map(
+            uri ->
+                new RedisSettings(
+                    uri, namespace, timeout, lease, allowed, maxBytes, codec, credentials, tls));
+  }
+
+  @SuppressWarnings("unchecked") // What a supplier supplies is erased.
+  private Optional<Supplier<PasswordAuthentication>> credentials(UserClasses classes) {
+    return unlessNone("redis.credentials")
+        .map(
+            value ->
+                value.text().isEmpty()
+                    ? object("redis.credentials", Supplier.class).orElseThrow()
+                    : classes.instance(value, Supplier.class))
+        .map(supplier -> (Supplier<PasswordAuthentication>) supplier);
+  }
+
+  private <T> Optional<T> object(String name, Class<T> type) {
+    Object value = properties.get(Assignment.ROOT + "." + name);
+    if (type.isInstance(value)) {
+      return Optional.of(type.cast(value));
+    }
+    Setting misplaced = settings.get(name);
+    if (misplaced != null) {
+      throw misplaced
+          .first()
+          .problem("must be a " + type.getName() + " object, put into the manager's Properties.");
+    }
+    return Optional.empty();
   }
 
   private List<String> allowedClasses() {

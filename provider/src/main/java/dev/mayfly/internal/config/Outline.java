@@ -1,5 +1,6 @@
 package dev.mayfly.internal.config;
 
+import dev.mayfly.internal.option.Option;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

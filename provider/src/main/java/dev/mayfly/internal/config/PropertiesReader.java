@@ -3,6 +3,7 @@ package dev.mayfly.internal.config;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,8 +23,6 @@ import javax.cache.CacheException;
  * lose the line numbers, and drop a key that is the start of another.
  */
 final class PropertiesReader {
-  static final String TIME_SOURCE = "mayfly.time-source";
-
   private static final String PREFIX = Assignment.ROOT + ".";
   private static final Pattern SEGMENT = Pattern.compile("\\G(?:\"([^\"]*)\"|([^.]*))(\\.|\\z)");
 
@@ -72,7 +71,8 @@ final class PropertiesReader {
           // A null is a system property that another thread has just cleared.
           if (value != null) {
             Assignment empty = new Assignment(path(key), "", origin);
-            assignments.add(key.equals(TIME_SOURCE) ? empty : empty.withText(text(value, empty)));
+            boolean isObject = ManagerSettings.isObject(key.substring(PREFIX.length()), value);
+            assignments.add(isObject ? empty : empty.withText(text(value, empty)));
           }
         });
     return assignments;
@@ -90,6 +90,7 @@ final class PropertiesReader {
         || value instanceof Boolean
         || value instanceof Duration
         || value instanceof Enum
+        || value instanceof Path
         || value instanceof URI) {
       return value.toString();
     }

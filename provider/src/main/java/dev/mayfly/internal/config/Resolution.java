@@ -1,6 +1,10 @@
 package dev.mayfly.internal.config;
 
 import dev.mayfly.MayflyConfiguration.StoreType;
+import dev.mayfly.internal.option.Choices;
+import dev.mayfly.internal.option.ExpireAfter;
+import dev.mayfly.internal.option.Option;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -8,13 +12,6 @@ import javax.cache.CacheException;
 
 /** Works out one cache's choices from its four layers, and refuses those that contradict. */
 final class Resolution {
-  /** Hibernate's names for the region, today's and its two earlier ones. */
-  private static final List<String> TIMESTAMPS_REGIONS =
-      List.of(
-          "default-update-timestamps-region",
-          "org.hibernate.cache.spi.TimestampsRegion",
-          "org.hibernate.cache.spi.UpdateTimestampsCache");
-
   private final String name;
   private final Section exact;
   private final Section pattern;
@@ -38,7 +35,7 @@ final class Resolution {
 
   /** Hibernate serves stale query results if it loses an update timestamp or reads an old one. */
   private Section protection() {
-    if (TIMESTAMPS_REGIONS.stream().noneMatch(r -> name.equals(r) || name.endsWith("." + r))) {
+    if (!HibernateRegions.holdsTimestamps(name)) {
       return Section.EMPTY;
     }
     return Section.of(
@@ -65,9 +62,21 @@ final class Resolution {
         : Optional.empty();
   }
 
+  /** Returns the option and where it was chosen, for a message. */
+  String cite(Option option) {
+    return all.cite(option);
+  }
+
   Choices choices() {
-    Choices placed = whyOnRedis().isPresent() ? onRedis() : onHeap();
-    return withListeners(withType(withType(placed, Option.KEY_TYPE), Option.VALUE_TYPE));
+    Choices placed =
+        whyOnRedis().isPresent() ? onRedis() : withHibernatesNeeds(withSnapshot(onHeap()));
+    return withListeners(
+        withType(withType(withRefresh(placed), Option.KEY_TYPE), Option.VALUE_TYPE));
+  }
+
+  /** Applies only those rules that no choice of the code's could satisfy later. */
+  Choices choicesWhateverTheCode() {
+    return withRefresh(withSnapshot(all.choices()));
   }
 
   private Choices onHeap() {
@@ -114,7 +123,17 @@ final class Resolution {
         Option.EVICTION,
         choices.is(Option.EVICTION, false),
         "only the server's maxmemory-policy decides what is evicted. Set eviction = auto");
+    refuseOnRedis(
+        Option.SNAPSHOT,
+        choices.is(Option.SNAPSHOT, true),
+        "its entries outlive a restart on the server. Set snapshot = false");
+    refuseOnRedis(
+        Option.BROADCAST,
+        choices.is(Option.BROADCAST, true),
+        "all instances share its entries already. Set broadcast = false");
     return choices.without(
+        Option.SNAPSHOT,
+        Option.BROADCAST,
         Option.STORE_BY_VALUE,
         Option.MAX_ENTRIES,
         Option.MAX_WEIGHT,
@@ -128,6 +147,75 @@ final class Resolution {
           "is on Redis by %s, which cannot honour %s: %s for this cache, or store = heap."
               .formatted(all.cite(Option.STORE), all.cite(option), reason));
     }
+  }
+
+  /** An inherited snapshot gives way where it could bring back stale data. Broadcast never does. */
+  private Choices withSnapshot(Choices choices) {
+    if (choices.is(Option.SNAPSHOT, true) && choices.is(Option.BROADCAST, true)) {
+      if (!isWeaker(Option.SNAPSHOT, Option.BROADCAST)) {
+        throw problem(
+            ("has both %s and %s, but a snapshot would bring back what other instances changed"
+                    + " meanwhile. Set one of them to false for this cache.")
+                .formatted(all.cite(Option.SNAPSHOT), all.cite(Option.BROADCAST)));
+      }
+      return choices.without(Option.SNAPSHOT);
+    }
+    return choices;
+  }
+
+  private Choices withHibernatesNeeds(Choices choices) {
+    boolean holdsTimestamps = HibernateRegions.holdsTimestamps(name);
+    if (holdsTimestamps && choices.is(Option.BROADCAST, true)) {
+      throw problem(
+          ("holds Hibernate's update timestamps, which %s would drop, so that queries return stale"
+                  + " results. Set store = redis for it, or turn the query cache off.")
+              .formatted(all.cite(Option.BROADCAST)));
+    }
+    if (choices.is(Option.SNAPSHOT, true) && (holdsTimestamps || HibernateRegions.isOpeningOne())) {
+      if (isOwn(Option.SNAPSHOT)) {
+        throw problem(
+            ("is a region of Hibernate's, so %s would bring back rows that have changed"
+                    + " meanwhile. Set snapshot = false for this cache.")
+                .formatted(all.cite(Option.SNAPSHOT)));
+      }
+      return choices.without(Option.SNAPSHOT);
+    }
+    return choices;
+  }
+
+  /** An inherited refresh does not apply to a cache that has chosen a shorter lifetime. */
+  private Choices withRefresh(Choices choices) {
+    Optional<Duration> age = choices.get(Option.REFRESH_AFTER_WRITE, Duration.class);
+    Optional<Duration> lifetime = fixedLifetime(choices);
+    if (age.isEmpty() || lifetime.isEmpty() || age.get().compareTo(lifetime.get()) < 0) {
+      return choices;
+    }
+    if (!isWeaker(Option.REFRESH_AFTER_WRITE, Option.EXPIRY_POLICY)) {
+      throw problem(
+          ("would never refresh: %s is %s, which is not shorter than the lifetime of %s from %s."
+                  + " Refresh sooner, for example at 80%%, or lengthen the lifetime.")
+              .formatted(
+                  all.cite(Option.REFRESH_AFTER_WRITE),
+                  age.get(),
+                  lifetime.get(),
+                  all.cite(Option.EXPIRY_POLICY)));
+    }
+    return choices.without(Option.REFRESH_AFTER_WRITE);
+  }
+
+  /** Returns the time after a write that no entry outlives, if the settings tell. */
+  private static Optional<Duration> fixedLifetime(Choices choices) {
+    return choices
+        .get(Option.EXPIRY_POLICY, ExpireAfter.Policy.class)
+        .filter(policy -> policy.event() != ExpireAfter.ACCESS && !choices.has(Option.LIFETIME))
+        .map(policy -> Duration.ofMillis(policy.ttlMillis()));
+  }
+
+  /** Whether a stronger layer chose {@code other} than the one that chose {@code option}. */
+  private boolean isWeaker(Option option, Option other) {
+    return Stream.of(exact, pattern, code, defaults)
+        .takeWhile(layer -> !overrides(layer, option))
+        .anyMatch(layer -> overrides(layer, other));
   }
 
   /**

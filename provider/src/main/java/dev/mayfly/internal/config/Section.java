@@ -1,5 +1,7 @@
 package dev.mayfly.internal.config;
 
+import dev.mayfly.internal.option.Choices;
+import dev.mayfly.internal.option.Option;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,6 +28,6 @@ record Section(Choices choices, Map<Option, Assignment> origins) {
   /** Returns the option and where it was chosen, for a message. */
   String cite(Option option) {
     Assignment origin = origins.get(option);
-    return origin == null ? option + " (set in code)" : origin.citation();
+    return origin == null ? choices.name(option) + " (set in code)" : origin.citation();
   }
 }

@@ -1,6 +1,13 @@
 package dev.mayfly.internal.config;
 
+import dev.mayfly.MayflyConfiguration.CodecType;
+import dev.mayfly.MayflyConfiguration.OnOutage;
+import dev.mayfly.MayflyConfiguration.RefreshBy;
 import dev.mayfly.MayflyConfiguration.StoreType;
+import dev.mayfly.ValueCodec;
+import dev.mayfly.internal.option.Choices;
+import dev.mayfly.internal.option.ExpireAfter;
+import dev.mayfly.internal.option.Option;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -71,13 +78,22 @@ final class SectionParser {
 
   private @Nullable Object value(Option option, Setting setting) {
     return switch (option) {
-      case STORE_BY_VALUE, STATISTICS, MANAGEMENT, READ_THROUGH, WRITE_THROUGH ->
+      case STORE_BY_VALUE,
+          STATISTICS,
+          MANAGEMENT,
+          READ_THROUGH,
+          WRITE_THROUGH,
+          SNAPSHOT,
+          BROADCAST ->
           Values.flag(setting.value());
       case EVICTION -> Values.word(setting.value(), "auto", Values.NONE).equals("auto");
-      case STORE ->
-          Values.word(setting.value(), "heap", "redis").equals("heap")
-              ? StoreType.HEAP
-              : StoreType.REDIS;
+      case STORE -> Values.constant(setting.value(), StoreType.class);
+      case REFRESH_BY -> unlessNone(setting, value -> Values.constant(value, RefreshBy.class));
+      case ON_OUTAGE -> unlessNone(setting, value -> Values.constant(value, OnOutage.class));
+      case REFRESH_AFTER_WRITE -> unlessNone(setting, SectionParser::refreshAge);
+      case JITTER -> unlessNone(setting, SectionParser::jitter);
+      case CACHE_NULLS -> cacheNulls(setting.value());
+      case CODEC -> unlessNone(setting, this::codec);
       case LISTENERS -> setting.items().stream().map(this::listener).toList();
       case KEY_TYPE, VALUE_TYPE -> unlessNone(setting, classes::type);
       case LOADER -> unlessNone(setting, value -> classes.factory(value, CacheLoader.class));
@@ -100,6 +116,38 @@ final class SectionParser {
 
   private static @Nullable Object unlessNone(Setting setting, Function<Assignment, Object> parser) {
     return Values.isNone(setting.value()) ? null : parser.apply(setting.value());
+  }
+
+  private static Object refreshAge(Assignment value) {
+    if (!value.text().endsWith("%")) {
+      return Values.duration(value);
+    }
+    return Values.fraction(
+        value,
+        fraction -> fraction > 0 && fraction < 1,
+        "a share of the lifetime above 0% and below 100%, or a duration such as 8m");
+  }
+
+  private static double jitter(Assignment value) {
+    return Values.fraction(
+        value, fraction -> fraction <= Option.MAX_JITTER, "a percentage from 0% to 50%");
+  }
+
+  private static Object cacheNulls(Assignment value) {
+    if (value.text().chars().anyMatch(Character::isDigit)) {
+      return Values.duration(value);
+    }
+    return Values.asFlag(value)
+        .orElseThrow(() -> value.mustBe("true, false, or a lifetime for nulls such as 30s"));
+  }
+
+  private Object codec(Assignment value) {
+    if (value.text().contains(".")) {
+      return classes.instance(value, ValueCodec.class);
+    }
+    return Values.asConstant(value, CodecType.class)
+        .orElseThrow(
+            () -> value.mustBe("binary, json, java, or the full name of a class of ValueCodec"));
   }
 
   private Factory<ExpiryPolicy> policy(String name, Assignment value) {

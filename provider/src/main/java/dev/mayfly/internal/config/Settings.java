@@ -2,9 +2,11 @@ package dev.mayfly.internal.config;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.StoreType;
-import dev.mayfly.internal.store.RemoteStoreProvider;
+import dev.mayfly.internal.option.Choices;
+import dev.mayfly.internal.option.Option;
 import java.lang.System.Logger.Level;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,6 +37,7 @@ public final class Settings {
   private final boolean cachedClock;
   private final Duration claimTimeout;
   private final InstantSource timeSource;
+  private final Optional<Path> snapshotDirectory;
   private final Optional<RedisSettings> redis;
   private final BooleanSupplier hasRedisModule;
   private final Section defaults;
@@ -51,7 +53,7 @@ public final class Settings {
     this.hasRedisModule = hasRedisModule;
     UserClasses classes = new UserClasses(loader);
     SectionParser parser = new SectionParser(classes);
-    ManagerSettings manager = new ManagerSettings();
+    ManagerSettings manager = new ManagerSettings(properties);
     Section shared = Section.EMPTY;
     for (var source : Sources.read(uri, loader, properties)) {
       Outline outline = new Outline(source);
@@ -63,23 +65,21 @@ public final class Settings {
     hz = manager.hz();
     cachedClock = manager.cachedClock();
     claimTimeout = manager.claimTimeout();
-    timeSource = manager.timeSource(properties);
+    timeSource = manager.timeSource();
+    snapshotDirectory = manager.snapshotDirectory();
     redis = manager.redis(classes);
   }
 
   /**
    * Reads the settings of the manager with this URI, class loader and properties.
    *
+   * @param hasRedisModule tells whether {@code mayfly-redis} is there, if a setting needs it
    * @throws CacheException if a source cannot be read or holds a mistake
    */
-  public static Settings load(URI uri, ClassLoader loader, Properties properties) {
-    return load(uri, loader, properties, Settings::hasRedisModule);
-  }
-
-  static Settings load(
+  public static Settings load(
       URI uri, ClassLoader loader, Properties properties, BooleanSupplier hasRedisModule) {
     Settings settings = new Settings(uri, loader, properties, hasRedisModule);
-    settings.checkRedisSections();
+    settings.checkSections();
     return settings;
   }
 
@@ -91,23 +91,31 @@ public final class Settings {
     }
   }
 
-  /** Reports now what is wrong with a {@code store = redis}, whatever the code will say. */
-  private void checkRedisSections() {
-    if (choosesRedis(defaults)) {
-      requireRedis("Caches are on Redis by " + defaults.cite(Option.STORE));
+  /** Reports now what is wrong with a section, whatever the code will say. */
+  private void checkSections() {
+    Choices shared = defaults.choices();
+    if (shared.is(Option.STORE, StoreType.REDIS)) {
+      requireRedis("Caches are on Redis by " + defaults.cite(Option.STORE), "store = heap");
     }
-    patterns.forEach((pattern, section) -> checkIfRedis(pattern.text(), Section.EMPTY, section));
-    named.forEach((name, section) -> checkIfRedis(name, section, patternFor(name)));
+    if (shared.is(Option.BROADCAST, true)) {
+      requireRedis("Caches broadcast by " + defaults.cite(Option.BROADCAST), "broadcast = false");
+    }
+    if (shared.is(Option.SNAPSHOT, true)) {
+      requireSnapshotDirectory("Caches are saved by " + defaults.cite(Option.SNAPSHOT));
+    }
+    patterns.forEach((pattern, section) -> check(pattern.text(), Section.EMPTY, section));
+    named.forEach((name, section) -> check(name, section, patternFor(name)));
   }
 
-  private void checkIfRedis(String name, Section exact, Section pattern) {
-    if (choosesRedis(exact.over(pattern))) {
-      choose(new Resolution(name, exact, pattern, Section.EMPTY, defaults));
+  private void check(String name, Section exact, Section pattern) {
+    Choices own = exact.over(pattern).choices();
+    if (own.is(Option.STORE, StoreType.REDIS)) {
+      choose(name, new Resolution(name, exact, pattern, Section.EMPTY, defaults));
+    } else {
+      // The code may yet replace the defaults, or supply what the section lacks.
+      Resolution alone = new Resolution(name, exact, pattern, Section.EMPTY, Section.EMPTY);
+      requireMeans(name, alone, alone.choicesWhateverTheCode());
     }
-  }
-
-  private static boolean choosesRedis(Section section) {
-    return section.choices().is(Option.STORE, StoreType.REDIS);
   }
 
   public int hz() {
@@ -124,6 +132,11 @@ public final class Settings {
 
   public InstantSource timeSource() {
     return timeSource;
+  }
+
+  /** Returns the absolute path of the directory for snapshots, which need not exist yet. */
+  public Optional<Path> snapshotDirectory() {
+    return snapshotDirectory;
   }
 
   /** Returns the settings under {@code redis}, or empty if they have no URI. */
@@ -143,11 +156,10 @@ public final class Settings {
    * @throws CacheException if these contradict each other
    */
   public <K, V> MayflyConfiguration<K, V> resolve(String name, Configuration<K, V> code) {
-    Layer<MayflyConfiguration<K, V>> layer = MayflyConfiguration.from(code);
+    Section coded = Section.of(CodeChoices.of(MayflyConfiguration.from(code)));
     Section exact = named.getOrDefault(name, Section.EMPTY);
-    Resolution resolution =
-        new Resolution(name, exact, patternFor(name), Section.of(layer.choices), defaults);
-    Choices choices = choose(resolution);
+    Resolution resolution = new Resolution(name, exact, patternFor(name), coded, defaults);
+    Choices choices = choose(name, resolution);
     if (resolution.staysOnHeap() && keptOnHeap.add(name)) {
       System.getLogger("dev.mayfly")
           .log(
@@ -157,7 +169,7 @@ public final class Settings {
                   + "' stores by reference, so it stays on this JVM's heap although the default"
                   + " store is Redis. Set store-by-value = true to share it, or store = heap.");
     }
-    return layer.holding(choices);
+    return CodeChoices.toConfiguration(choices);
   }
 
   /** Whether the settings alone, without any code, put this cache on Redis. */
@@ -168,13 +180,33 @@ public final class Settings {
         .isPresent();
   }
 
-  private Choices choose(Resolution resolution) {
+  private Choices choose(String name, Resolution resolution) {
     Choices choices = resolution.choices();
-    resolution.whyOnRedis().ifPresent(this::requireRedis);
+    requireMeans(name, resolution, choices);
     return choices;
   }
 
-  private void requireRedis(String reason) {
+  /** Refuses a cache that needs what the manager lacks. */
+  private void requireMeans(String name, Resolution resolution, Choices choices) {
+    resolution.whyOnRedis().ifPresent(reason -> requireRedis(reason, "store = heap"));
+    String cache = "Cache '" + name + "' ";
+    if (choices.is(Option.BROADCAST, true)) {
+      requireRedis(
+          cache + "broadcasts by " + resolution.cite(Option.BROADCAST), "broadcast = false");
+    }
+    if (choices.is(Option.SNAPSHOT, true)) {
+      requireSnapshotDirectory(cache + "is saved by " + resolution.cite(Option.SNAPSHOT));
+    }
+  }
+
+  private void requireSnapshotDirectory(String reason) {
+    if (snapshotDirectory.isEmpty()) {
+      throw new CacheException(
+          reason + ". Add the setting mayfly.snapshot-directory, or set snapshot = false.");
+    }
+  }
+
+  private void requireRedis(String reason, String alternative) {
     List<String> missing = new ArrayList<>();
     if (!hasRedisModule.getAsBoolean()) {
       missing.add("the dependency dev.mayfly:mayfly-redis");
@@ -184,14 +216,8 @@ public final class Settings {
     }
     if (!missing.isEmpty()) {
       throw new CacheException(
-          reason + ". Add " + String.join(" and ", missing) + ", or set store = heap.");
+          reason + ". Add " + String.join(" and ", missing) + ", or set " + alternative + ".");
     }
-  }
-
-  private static boolean hasRedisModule() {
-    return ServiceLoader.load(RemoteStoreProvider.class, Settings.class.getClassLoader()).stream()
-        .findAny()
-        .isPresent();
   }
 
   private Section patternFor(String name) {

@@ -3,10 +3,15 @@ package dev.mayfly.internal.config;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigValueFactory;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads an assignment's text as a number, a duration, a size or a word. */
@@ -15,6 +20,7 @@ final class Values {
 
   private static final Pattern WHOLE = Pattern.compile("[+-]?[0-9][0-9_]*");
   private static final Pattern WITH_UNIT = Pattern.compile("[+-]?[0-9]+(\\.[0-9]+)?\\h*[a-zA-Z]+");
+  private static final Pattern PERCENT = Pattern.compile("([0-9]{1,9}(\\.[0-9]{1,9})?)\\h*%");
   private static final String DURATION =
       "a duration such as 10m, 10 minutes or PT10M (the units are ms, s, m, h and d)";
   private static final String SIZE =
@@ -42,12 +48,41 @@ final class Values {
     return word;
   }
 
+  static <E extends Enum<E>> E constant(Assignment assignment, Class<E> type) {
+    List<String> words =
+        Arrays.stream(type.getEnumConstants()).map(e -> e.name().toLowerCase(Locale.ROOT)).toList();
+    return asConstant(assignment, type)
+        .orElseThrow(() -> assignment.mustBe(String.join(" or ", words)));
+  }
+
+  static <E extends Enum<E>> Optional<E> asConstant(Assignment assignment, Class<E> type) {
+    return Arrays.stream(type.getEnumConstants())
+        .filter(constant -> constant.name().equalsIgnoreCase(assignment.text()))
+        .findFirst();
+  }
+
   static boolean flag(Assignment assignment) {
+    return asFlag(assignment).orElseThrow(() -> assignment.mustBe("true or false"));
+  }
+
+  static Optional<Boolean> asFlag(Assignment assignment) {
     return switch (assignment.text().toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on" -> true;
-      case "false", "no", "off" -> false;
-      default -> throw assignment.mustBe("true or false");
+      case "true", "yes", "on" -> Optional.of(true);
+      case "false", "no", "off" -> Optional.of(false);
+      default -> Optional.empty();
     };
+  }
+
+  /** Reads a percentage. Of bare numbers it takes only 0, since 0.5 could be 50% or 0.5%. */
+  static double fraction(Assignment assignment, DoublePredicate inRange, String expected) {
+    Matcher percent = PERCENT.matcher(assignment.text().equals("0") ? "0%" : assignment.text());
+    if (percent.matches()) {
+      double fraction = new BigDecimal(percent.group(1)).movePointLeft(2).doubleValue();
+      if (inRange.test(fraction)) {
+        return fraction;
+      }
+    }
+    throw assignment.mustBe(expected);
   }
 
   /** Takes {@code 1.0}, but not {@code 1.000}, which is one to some and a thousand to others. */

@@ -162,7 +162,7 @@ class FormatsTest extends SettingsFixture {
             42,
             "answer"));
 
-    Settings settings = Settings.load(NO_FILE, LOADER, properties);
+    Settings settings = load(NO_FILE, LOADER, properties);
 
     assertThat(settings.hz()).isEqualTo(1000);
     assertThat(settings.cachedClock()).isTrue();
@@ -214,6 +214,8 @@ class FormatsTest extends SettingsFixture {
                 ofSeconds(10),
                 List.of(),
                 16 << 20,
+                Optional.empty(),
+                Optional.empty(),
                 Optional.empty()));
   }
 
@@ -234,7 +236,9 @@ class FormatsTest extends SettingsFixture {
                 ofSeconds(2),
                 List.of(),
                 1000,
-                Optional.of("java.lang.Object")));
+                Optional.of("java.lang.Object"),
+                Optional.empty(),
+                Optional.empty()));
   }
 
   @Test

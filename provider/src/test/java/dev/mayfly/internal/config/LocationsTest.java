@@ -44,7 +44,7 @@ class LocationsTest extends SettingsFixture {
     URI jar = jar(Map.of("conf/a.conf", "include \"b\"", "conf/b.conf", HZ_7));
 
     try (var loader = new URLClassLoader(new URL[] {jar.toURL()})) {
-      assertThat(Settings.load(URI.create(uri), loader, new Properties()).hz()).isEqualTo(7);
+      assertThat(load(URI.create(uri), loader, new Properties()).hz()).isEqualTo(7);
     }
   }
 

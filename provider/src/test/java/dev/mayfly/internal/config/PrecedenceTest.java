@@ -33,7 +33,7 @@ class PrecedenceTest extends SettingsFixture {
         properties("mayfly.caches.c.max-entries", "3", "mayfly.caches.d.max-entries", "3");
     System.setProperty("mayfly.caches.d.max-entries", "4");
     try (var loader = new URLClassLoader(new URL[] {folder.resolve("classes").toUri().toURL()})) {
-      Settings settings = Settings.load(file, loader, properties);
+      Settings settings = load(file, loader, properties);
 
       assertThat(cache(settings, "a")).isEqualTo(OPEN.withMaxEntries(1));
       assertThat(cache(settings, "b")).isEqualTo(OPEN.withMaxEntries(2));
@@ -50,7 +50,7 @@ class PrecedenceTest extends SettingsFixture {
     var properties =
         properties("mayfly.defaults.expire-after-access", "1h", "mayfly.defaults.max-entries", "9");
 
-    assertThat(cache(Settings.load(file, LOADER, properties), "any"))
+    assertThat(cache(load(file, LOADER, properties), "any"))
         .isEqualTo(OPEN.withExpireAfterAccess(ofHours(1)).withMaxEntries(9));
   }
 

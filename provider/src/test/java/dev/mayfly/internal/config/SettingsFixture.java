@@ -62,11 +62,16 @@ abstract class SettingsFixture {
   }
 
   Settings load(URI uri) {
-    return Settings.load(uri, LOADER, new Properties());
+    return load(uri, LOADER, new Properties());
+  }
+
+  /** Loads as if {@code mayfly-redis} were absent. */
+  static Settings load(URI uri, ClassLoader loader, Properties properties) {
+    return Settings.load(uri, loader, properties, /* hasRedisModule= */ () -> false);
   }
 
   Settings given(Object... keysAndValues) {
-    return Settings.load(NO_FILE, LOADER, properties(keysAndValues));
+    return load(NO_FILE, LOADER, properties(keysAndValues));
   }
 
   static Properties properties(Object... keysAndValues) {

@@ -135,7 +135,7 @@ public class UserClassesTest extends SettingsFixture {
   void classesComeFromTheManagersLoader() {
     var properties = properties("mayfly.defaults.loader", Loader.class);
 
-    assertRefused(() -> Settings.load(NO_FILE, ClassLoader.getPlatformClassLoader(), properties))
+    assertRefused(() -> load(NO_FILE, ClassLoader.getPlatformClassLoader(), properties))
         .withMessageContaining(Loader.class.getName());
   }
 

@@ -24,7 +24,8 @@ class SweepTest {
     properties.put("mayfly.hz", "0");
     ClassLoader loader = getClass().getClassLoader();
     var stores =
-        new HeapStores(Settings.load(URI.create("mayfly:default"), loader, properties), loader);
+        new HeapStores(
+            Settings.load(URI.create("mayfly:default"), loader, properties, () -> false), loader);
     HeapStore<Integer, Integer> store =
         stores.open(
             "sweep",

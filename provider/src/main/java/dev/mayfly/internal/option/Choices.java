@@ -1,6 +1,8 @@
-package dev.mayfly.internal.config;
+package dev.mayfly.internal.option;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Optional;
@@ -36,18 +38,23 @@ public final class Choices implements Serializable {
     return value == None.NONE ? Optional.empty() : Optional.ofNullable((T) value);
   }
 
+  /** Returns the value of an option that takes several types, if it has this one. */
+  public <T> Optional<T> get(Option option, Class<T> type) {
+    return get(option).filter(type::isInstance).map(type::cast);
+  }
+
   /** Whether the option has a value. */
   public boolean has(Option option) {
     return get(option).isPresent();
   }
 
   /** Whether the option has the given value. */
-  boolean is(Option option, Object value) {
+  public boolean is(Option option, Object value) {
     return value.equals(values.get(option));
   }
 
   /** Whether the option has a value or is none. */
-  boolean decides(Option option) {
+  public boolean decides(Option option) {
     return values.containsKey(option);
   }
 
@@ -68,31 +75,49 @@ public final class Choices implements Serializable {
   }
 
   /** Fills the groups of options that are open here from a weaker layer. */
-  Choices over(Choices weaker) {
+  public Choices over(Choices weaker) {
     EnumMap<Option, Object> merged = weaker.values.clone();
     values.keySet().forEach(option -> merged.keySet().removeAll(option.group()));
     merged.putAll(values);
     return new Choices(merged);
   }
 
-  /** Returns the choices much as a file would give them. */
+  /** Returns the option's value much as a file would give it, or empty if it is open. */
+  public Optional<String> text(Option option) {
+    return Optional.ofNullable(values.get(option)).map(value -> text(option, value));
+  }
+
+  private static String text(Option option, Object value) {
+    if (value instanceof Class<?> type) {
+      return type.getTypeName();
+    }
+    if (value instanceof Enum<?> word) {
+      return word.name().toLowerCase(Locale.ROOT);
+    }
+    if (value instanceof Double fraction) {
+      return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
+          + "%";
+    }
+    if (value instanceof ExpireAfter.Policy policy) {
+      return Duration.ofMillis(policy.ttlMillis()).toString();
+    }
+    if (option == Option.EVICTION) {
+      return value.equals(true) ? "auto" : "none";
+    }
+    return value.toString();
+  }
+
+  /** Returns the name of the setting that gives the option its value in a file. */
+  public String name(Option option) {
+    return values.get(option) instanceof ExpireAfter.Policy policy
+        ? policy.event().toString()
+        : option.toString();
+  }
+
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(", ", "{", "}");
-    values.forEach((option, value) -> text.add(describe(option, value)));
+    values.forEach((option, value) -> text.add(name(option) + "=" + text(option, value)));
     return text.toString();
-  }
-
-  private static String describe(Option option, Object value) {
-    if (value instanceof Class<?> type) {
-      return option + "=" + type.getTypeName();
-    }
-    if (value instanceof Enum<?> word) {
-      return option + "=" + word.name().toLowerCase(Locale.ROOT);
-    }
-    if (option == Option.EVICTION) {
-      return option + "=" + (value.equals(true) ? "auto" : Values.NONE);
-    }
-    return value instanceof ExpireAfter.Policy ? value.toString() : option + "=" + value;
   }
 }

@@ -1,6 +1,5 @@
-package dev.mayfly.internal.config;
+package dev.mayfly.internal.option;
 
-import dev.mayfly.internal.time.Expiry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -22,11 +21,13 @@ public enum ExpireAfter {
       throw new IllegalArgumentException(
           this + " must be positive, but was " + ttl + ". For no expiry, call withoutExpiry.");
     }
-    return new Policy(this, Expiry.after(ttl).millis());
+    long millis = TimeUnit.MILLISECONDS.convert(ttl);
+    boolean roundsUp = ttl.toNanosPart() % 1_000_000 != 0 && millis < Long.MAX_VALUE;
+    return new Policy(this, roundsUp ? millis + 1 : millis);
   }
 
   /** Unlike JCache's own factory, it can say what it stands for. */
-  record Policy(ExpireAfter event, long ttlMillis) implements Factory<ExpiryPolicy> {
+  public record Policy(ExpireAfter event, long ttlMillis) implements Factory<ExpiryPolicy> {
     @Override
     public ExpiryPolicy create() {
       var ttl = new javax.cache.expiry.Duration(TimeUnit.MILLISECONDS, ttlMillis);
