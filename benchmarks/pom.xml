@@ -19,8 +19,10 @@
 
     <cache2k.version>2.6.1.Final</cache2k.version>
     <ehcache.version>3.12.0</ehcache.version>
+    <fory.version>1.7.8</fory.version>
     <hibernate.version>7.4.17.Final</hibernate.version>
     <jmh.version>1.37</jmh.version>
+    <kryo.version>5.7.1</kryo.version>
     <redisson.version>4.8.0</redisson.version>
     <spring.version>7.1.0</spring.version>
   </properties>
@@ -35,6 +37,17 @@
       <artifactId>mayfly-redis</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <!-- The harness -->
@@ -92,6 +105,21 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>${redisson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-data-redis</artifactId>
+      <version>${spring-boot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>${kryo.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.fory</groupId>
+      <artifactId>fory-core</artifactId>
+      <version>${fory.version}</version>
     </dependency>
 
     <!-- The frameworks -->

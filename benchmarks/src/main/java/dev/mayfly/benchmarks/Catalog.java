@@ -10,6 +10,7 @@ import static dev.mayfly.benchmarks.Contender.MAP_WITH_CLOCK;
 import static dev.mayfly.benchmarks.Contender.MAYFLY;
 import static dev.mayfly.benchmarks.Contender.MAYFLY_UNBOUNDED;
 import static dev.mayfly.benchmarks.Contender.REDISSON;
+import static dev.mayfly.benchmarks.Contender.SPRING_DATA_REDIS;
 import static dev.mayfly.benchmarks.Feature.TTL;
 import static dev.mayfly.benchmarks.Operation.GET;
 import static dev.mayfly.benchmarks.Operation.PUT;
@@ -48,6 +49,7 @@ final class Catalog {
     TABLES.put("by-value", byValue());
     TABLES.put("frameworks", frameworks());
     TABLES.put("redis", redis());
+    TABLES.put("spring-redis", springRedis());
   }
 
   private Catalog() {}
@@ -233,6 +235,31 @@ final class Catalog {
         .toList();
   }
 
+  private static List<Row> springRedis() {
+    return Stream.of(
+            springRedis(Result.STRING, 1),
+            springRedis(Result.ORDER, 2),
+            springRedis(Result.PAGE, 3),
+            springRedis(Result.LIST, 3))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<Row> springRedis(Result result, int factorWithEightThreads) {
+    String id = "spring-redis-" + id(result);
+    String title = "@Cacheable hit on " + result.title;
+    List<Contender> both = List.of(MAYFLY, SPRING_DATA_REDIS);
+    return List.of(
+        new Row(id + "-1-thread", title + ", 1 thread", new BootHits(result), both)
+            .threads(1)
+            .warmUpTimes(4)
+            .targets(Target.times(1, SPRING_DATA_REDIS)),
+        new Row(id + "-8-threads", title + ", 8 threads", new BootHits(result), both)
+            .threads(8)
+            .warmUpTimes(4)
+            .targets(Target.times(factorWithEightThreads, SPRING_DATA_REDIS)));
+  }
+
   private static List<Row> remote(Operation operation, String title) {
     String id = "redis-" + id(operation);
     List<Contender> both = List.of(MAYFLY, REDISSON);
@@ -309,8 +336,8 @@ final class Catalog {
         .warmUpTimes(2);
   }
 
-  private static String id(Operation operation) {
-    return operation.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  private static String id(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static List<Contender> plus(List<Contender> some, Contender... more) {

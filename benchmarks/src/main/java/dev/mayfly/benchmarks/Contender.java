@@ -8,6 +8,7 @@ enum Contender {
   EHCACHE("Ehcache"),
   CACHE2K("cache2k"),
   REDISSON("Redisson"),
+  SPRING_DATA_REDIS("Spring Data Redis"),
   CAFFEINE_NATIVE("Caffeine native"),
   MAP("Map"),
   MAP_WITH_CLOCK("Map + clock");

@@ -71,7 +71,7 @@ public final class Main implements Callable<Integer> {
 
   private void provideRedisOrSkip(List<Fork> forks) throws IOException, InterruptedException {
     Predicate<Fork> needsRedis =
-        fork -> fork.measurement() instanceof Row row && row.has(Feature.REDIS);
+        fork -> fork.measurement() instanceof Row row && row.workload.needsRedis();
     if (forks.stream().noneMatch(needsRedis)) {
       return;
     }

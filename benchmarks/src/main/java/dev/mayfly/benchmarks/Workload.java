@@ -7,6 +7,10 @@ interface Workload {
   /** Builds and fills whatever the calls need. */
   Fixture open(Contender contender);
 
+  default boolean needsRedis() {
+    return this instanceof CacheWorkload cache && cache.features().contains(Feature.REDIS);
+  }
+
   /** A workload that is ready to be called. */
   interface Fixture {
     /** Returns what one thread repeats. */
