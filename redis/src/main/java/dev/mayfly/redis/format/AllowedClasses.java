@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
+import java.nio.charset.Charset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,9 @@ final class AllowedClasses implements ObjectInputFilter {
       List.of(
           "java.lang.*",
           "java.math.*",
+          "java.net.Inet4Address",
+          "java.net.Inet6Address",
+          "java.net.InetAddress",
           "java.net.URI",
           "java.sql.Date",
           "java.sql.Time",
@@ -56,15 +60,7 @@ final class AllowedClasses implements ObjectInputFilter {
           "java.util.*",
           "java.util.concurrent.**",
           "sun.util.calendar.ZoneInfo",
-          "org.springframework.cache.interceptor.SimpleKey",
-          "org.springframework.cache.support.NullValue",
-          "org.hibernate.cache.**",
-          "org.hibernate.internal.util.compare.*",
-          "org.hibernate.sql.results.jdbc.internal.CachedJdbcValuesMetadata",
-          "org.hibernate.type.**",
-          "org.hibernate.query.internal.QueryParameterBindingsImpl$*",
-          "org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer$*",
-          "org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl$*");
+          "dev.mayfly.hibernate.*");
 
   /** The bytes of arrays that the stream which this thread is reading may still allocate. */
   private static final ThreadLocal<long[]> BYTES_LEFT = ThreadLocal.withInitial(() -> new long[1]);
@@ -160,25 +156,32 @@ final class AllowedClasses implements ObjectInputFilter {
               .formatted(cacheName));
     }
     Class<?> type = info.serialClass();
-    while (type != null && type.isArray()) {
-      type = type.getComponentType();
+    if (type != null) {
+      require(type);
     }
-    if (type == null || passed.contains(type)) {
-      return Status.ALLOWED;
-    } else if (!isAllowed(type, patterns.checkInput(info))) {
-      throw new Refusal(
-          "Cache '%s' may not read a %s from Redis. If the class is safe to deserialize, add \"%s\" or \"%s.*\" to mayfly.redis.allowed-classes."
-              .formatted(cacheName, type.getName(), type.getName(), type.getPackageName()));
-    }
-    passed.add(type);
     return Status.ALLOWED;
+  }
+
+  /** Throws {@link Refusal} unless the class, or an array's element class, is allowed. */
+  void require(Class<?> type) {
+    if (type.isArray()) {
+      require(type.getComponentType());
+    } else if (!passed.contains(type)) {
+      if (!isAllowed(type)) {
+        throw new Refusal(
+            "Cache '%s' may not read a %s from Redis. If the class is safe to deserialize, add \"%s\" or \"%s.*\" to mayfly.redis.allowed-classes."
+                .formatted(cacheName, type.getName(), type.getName(), type.getPackageName()));
+      }
+      passed.add(type);
+    }
   }
 
   private static int elementBytes(@Nullable Class<?> array) {
     return array == null ? REFERENCE_BYTES : ELEMENT_BYTES.getOrDefault(array, REFERENCE_BYTES);
   }
 
-  private boolean isAllowed(Class<?> type, Status byPattern) {
+  private boolean isAllowed(Class<?> type) {
+    Status byPattern = patterns.checkInput(new ClassAlone(type, -1, 0, 0, 0));
     if (byPattern != Status.UNDECIDED) {
       return byPattern == Status.ALLOWED;
     }
@@ -186,6 +189,12 @@ final class AllowedClasses implements ObjectInputFilter {
     return type.isPrimitive()
         || type.isInterface()
         || declared.contains(type)
-        || (isJdk(type) && Throwable.class.isAssignableFrom(type));
+        || (isJdk(type) && Throwable.class.isAssignableFrom(type))
+        || (type.getClassLoader() == null && Charset.class.isAssignableFrom(type))
+        || LibraryClasses.contains(type);
   }
+
+  private record ClassAlone(
+      Class<?> serialClass, long arrayLength, long depth, long references, long streamBytes)
+      implements FilterInfo {}
 }
