@@ -8,6 +8,14 @@ public interface Codec<K, V> {
   /** Returns the stored form, which later changes to {@code value} do not reach. */
   Object encode(V value);
 
+  /**
+   * Like {@link #encode}, but a codec that can do so keeps the value itself where it cannot make a
+   * faithful copy.
+   */
+  default Object encodeOrShare(V value) {
+    return encode(value);
+  }
+
   /** Returns a value that the caller may keep and change. */
   V decode(Object stored);
 

@@ -1,0 +1,135 @@
+package dev.mayfly.internal.classes;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.NotActiveException;
+import java.io.ObjectInputStream;
+import java.io.ObjectInputValidation;
+import java.io.ObjectStreamClass;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stream for the usual {@code readObject}, which reads the fields and then checks them or
+ * derives transient ones. It has no data but the values that those fields already hold.
+ */
+final class FieldsOnlyStream extends ObjectInputStream {
+  private final Object instance;
+  private final Class<?> declaringClass;
+  private final List<FieldDescription> fields = new ArrayList<>();
+  private final List<@Nullable Object> values = new ArrayList<>();
+  private final List<Validation> validations = new ArrayList<>();
+
+  private record Validation(ObjectInputValidation check, int priority) {}
+
+  private FieldsOnlyStream(Object instance, Class<?> declaringClass, List<FieldDescription> all)
+      throws IOException {
+    this.instance = instance;
+    this.declaringClass = declaringClass;
+    for (FieldDescription field : all) {
+      if (field.declaringClass() == declaringClass && !field.isTransient()) {
+        fields.add(field);
+        values.add(field.get(instance));
+      }
+    }
+  }
+
+  static void run(SerialHooks.ReadObject hook, Object instance, List<FieldDescription> fields)
+      throws Throwable {
+    var stream = new FieldsOnlyStream(instance, hook.declaringClass(), fields);
+    hook.method().invokeExact(instance, (Object) stream);
+    stream.validations.sort(comparingInt(Validation::priority).reversed());
+    for (Validation validation : stream.validations) {
+      validation.check().validateObject();
+    }
+  }
+
+  /** A hook may first give fields their defaults, and count on this call to overwrite them. */
+  @Override
+  public void defaultReadObject() {
+    for (int i = 0; i < fields.size(); i++) {
+      if (!fields.get(i).isFinal()) {
+        fields.get(i).set(instance, values.get(i));
+      }
+    }
+  }
+
+  @Override
+  public GetField readFields() {
+    return new Values();
+  }
+
+  @Override
+  public void registerValidation(ObjectInputValidation check, int priority) {
+    validations.add(new Validation(check, priority));
+  }
+
+  @Override
+  protected Object readObjectOverride() throws IOException {
+    throw new NotActiveException("readObject asks for more than the fields");
+  }
+
+  private final class Values extends GetField {
+    @Override
+    public ObjectStreamClass getObjectStreamClass() {
+      return ObjectStreamClass.lookup(declaringClass);
+    }
+
+    @Override
+    public boolean defaulted(String name) {
+      return false;
+    }
+
+    @Override
+    public @Nullable Object get(String name, @Nullable Object absent) {
+      return values.get(fields.stream().map(FieldDescription::name).toList().indexOf(name));
+    }
+
+    @Override
+    public boolean get(String name, boolean absent) {
+      return (Boolean) primitive(name);
+    }
+
+    @Override
+    public byte get(String name, byte absent) {
+      return (Byte) primitive(name);
+    }
+
+    @Override
+    public char get(String name, char absent) {
+      return (Character) primitive(name);
+    }
+
+    @Override
+    public short get(String name, short absent) {
+      return (Short) primitive(name);
+    }
+
+    @Override
+    public int get(String name, int absent) {
+      return (Integer) primitive(name);
+    }
+
+    @Override
+    public long get(String name, long absent) {
+      return (Long) primitive(name);
+    }
+
+    @Override
+    public float get(String name, float absent) {
+      return (Float) primitive(name);
+    }
+
+    @Override
+    public double get(String name, double absent) {
+      return (Double) primitive(name);
+    }
+
+    private Object primitive(String name) {
+      return requireNonNull(get(name, null));
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.mayfly.internal.classes;
+
+import java.io.Externalizable;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The methods through which a class takes part in its own serialization.
+ *
+ * @param writesOwnForm whether the serial form is anything but the fields
+ * @param readObjects one for each class of the hierarchy that has the method, superclasses first
+ */
+record SerialHooks(
+    boolean writesOwnForm,
+    @Nullable MethodHandle writeReplace,
+    List<ReadObject> readObjects,
+    @Nullable MethodHandle readResolve) {
+  static final SerialHooks NONE = new SerialHooks(false, null, List.of(), null);
+
+  record ReadObject(Class<?> declaringClass, MethodHandle method) {}
+
+  static SerialHooks of(Class<?> type) throws ReflectiveOperationException {
+    if (!Serializable.class.isAssignableFrom(type)) {
+      return NONE;
+    }
+    boolean ownForm = false;
+    List<ReadObject> readObjects = new ArrayList<>();
+    // Serialization ignores all but writeReplace and readResolve in a record.
+    for (Class<?> c = type;
+        !type.isRecord() && c != null && Serializable.class.isAssignableFrom(c);
+        c = c.getSuperclass()) {
+      ownForm |=
+          Externalizable.class.isAssignableFrom(c)
+              || Handles.serializationHook("writeObject", c) != null
+              || Stream.of(c.getDeclaredFields())
+                  .anyMatch(field -> field.getName().equals("serialPersistentFields"));
+      MethodHandle readObject = Handles.serializationHook("readObject", c);
+      if (readObject != null) {
+        readObjects.add(0, new ReadObject(c, readObject));
+      }
+    }
+    return new SerialHooks(
+        ownForm,
+        Handles.serializationHook("writeReplace", type),
+        List.copyOf(readObjects),
+        Handles.serializationHook("readResolve", type));
+  }
+}
