@@ -15,7 +15,12 @@ module dev.mayfly {
   exports dev.mayfly.internal.classes to
       dev.mayfly.redis;
   exports dev.mayfly.internal.config to
-      dev.mayfly.redis;
+      dev.mayfly.redis,
+      dev.mayfly.spring;
+  exports dev.mayfly.internal.cache to
+      dev.mayfly.spring;
+  exports dev.mayfly.internal.option to
+      dev.mayfly.spring;
   exports dev.mayfly.internal.copy to
       dev.mayfly.redis;
   exports dev.mayfly.internal.time to
@@ -23,8 +28,11 @@ module dev.mayfly {
   exports dev.mayfly.internal.store to
       dev.mayfly.redis;
 
+  uses dev.mayfly.internal.spi.ManagerFactory;
   uses dev.mayfly.internal.store.RemoteStoreProvider;
 
+  provides dev.mayfly.internal.spi.ManagerFactory with
+      dev.mayfly.internal.cache.EngineManagerFactory;
   provides javax.cache.spi.CachingProvider with
       dev.mayfly.MayflyCachingProvider;
 }

@@ -1,12 +1,14 @@
 package dev.mayfly;
 
-import dev.mayfly.internal.cache.Manager;
+import dev.mayfly.internal.spi.ManagerFactory;
 import java.lang.ref.WeakReference;
 import java.net.URI;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import javax.cache.configuration.OptionalFeature;
 import javax.cache.spi.CachingProvider;
@@ -34,7 +36,15 @@ public final class MayflyCachingProvider implements CachingProvider {
     }
   }
 
-  private final Map<Scope, Manager> managers = new ConcurrentHashMap<>();
+  private final ManagerFactory factory =
+      ServiceLoader.load(ManagerFactory.class, ManagerFactory.class.getClassLoader())
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new CacheException(
+                      "Mayfly's jar has lost its META-INF/services. Keep them when repackaging it."));
+
+  private final Map<Scope, CacheManager> managers = new ConcurrentHashMap<>();
 
   // Fixed at construction: the current thread's loader would give a pool thread another manager.
   private final WeakReference<@Nullable ClassLoader> defaultClassLoader =
@@ -48,13 +58,13 @@ public final class MayflyCachingProvider implements CachingProvider {
       @Nullable URI uri, @Nullable ClassLoader classLoader, @Nullable Properties properties) {
     Scope scope = scope(uri, classLoader);
     while (true) {
-      Manager manager = managers.get(scope);
+      CacheManager manager = managers.get(scope);
       if (manager == null) {
         // Built outside the map's lock, since settings load users' classes. A loser of the race
         // has started nothing, and needs no closing.
         managers.putIfAbsent(
             scope,
-            new Manager(
+            factory.create(
                 this,
                 scope.uri(),
                 scope.classLoader(),
@@ -101,7 +111,7 @@ public final class MayflyCachingProvider implements CachingProvider {
 
   @Override
   public void close() {
-    managers.values().forEach(Manager::close);
+    managers.values().forEach(CacheManager::close);
   }
 
   @Override
@@ -109,12 +119,12 @@ public final class MayflyCachingProvider implements CachingProvider {
     ClassLoader chosen = scope(null, classLoader).classLoader();
     managers.values().stream()
         .filter(manager -> manager.getClassLoader() == chosen)
-        .forEach(Manager::close);
+        .forEach(CacheManager::close);
   }
 
   @Override
   public void close(@Nullable URI uri, @Nullable ClassLoader classLoader) {
-    Manager manager = managers.get(scope(uri, classLoader));
+    CacheManager manager = managers.get(scope(uri, classLoader));
     if (manager != null) {
       manager.close();
     }

@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.StoreType;
 import dev.mayfly.internal.config.Settings;
@@ -191,6 +192,15 @@ public final class Manager implements CacheManager {
       cache.close();
     }
     stores.destroy(name);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Returns the caches that are open, by name. Unlike {@link #getCache}, it opens none. */
+  public Map<String, MayflyCache<?, ?>> openCaches() {
+    return Collections.unmodifiableMap(caches);
   }
 
   void forget(JCache<?, ?> cache) {

@@ -9,10 +9,10 @@ import javax.cache.CacheException;
  * the index in the path, and an empty list or section has the empty text.
  *
  * @param path the key's segments; one that was quoted may hold dots
- * @param origin where it stands, such as {@code shop.conf:12}
  */
-record Assignment(List<String> path, String text, String origin) {
+record Assignment(List<String> path, String text, Origin origin) {
   static final String ROOT = "mayfly";
+  static final String HIDDEN = "(hidden)";
 
   /** What makes text look like a server's address, which may hold a password. */
   private static final Pattern ADDRESS = Pattern.compile("://|@");
@@ -33,6 +33,10 @@ record Assignment(List<String> path, String text, String origin) {
     return key() + " (" + origin + ")";
   }
 
+  String shownText() {
+    return shown(text);
+  }
+
   Assignment withText(String other) {
     return new Assignment(path, other, origin);
   }
@@ -50,7 +54,7 @@ record Assignment(List<String> path, String text, String origin) {
 
   /** A URI can end up under any key, or in one, by a slip of the pen. */
   private static String shown(String text) {
-    return ADDRESS.matcher(text).find() ? "(hidden)" : text;
+    return ADDRESS.matcher(text).find() ? HIDDEN : text;
   }
 
   @Override

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HoconReader
     implements ConfigIncluder, ConfigIncluderFile, ConfigIncluderURL, ConfigIncluderClasspath {
+  private static final int MAX_DEPTH = 100;
   private static final int MAX_INCLUDE_DEPTH = 20;
   private static final Pattern MAY_HOLD_PASSWORD = Pattern.compile("(?i)\\buri\\b|://|@");
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:");
@@ -52,8 +53,19 @@ final class HoconReader
   static List<Assignment> read(SettingsFile file, ClassLoader loader) {
     HoconReader reader = new HoconReader(file, loader, 0);
     List<Assignment> assignments = new ArrayList<>();
-    flattenFields(List.of(), reader.resolve(reader.parse()).root(), assignments);
+    try {
+      flattenFields(List.of(), reader.resolve(reader.parse()).root(), assignments);
+    } catch (StackOverflowError e) {
+      // Typesafe Config recurses for each level, and cannot be given a limit.
+      throw tooDeep(file.name());
+    }
     return assignments;
+  }
+
+  private static CacheException tooDeep(String place) {
+    return new CacheException(
+        "%s: sections, lists or substitutions nest more than %d deep. No setting needs that."
+            .formatted(place, MAX_DEPTH));
   }
 
   private Config parse() {
@@ -92,6 +104,9 @@ final class HoconReader
   }
 
   private static void flatten(List<String> path, ConfigValue value, List<Assignment> into) {
+    if (path.size() > MAX_DEPTH) {
+      throw tooDeep(describe(value.origin()));
+    }
     if (value instanceof ConfigObject object && !object.isEmpty()) {
       flattenFields(path, object, into);
     } else if (value instanceof ConfigList list && !list.isEmpty()) {
@@ -99,7 +114,7 @@ final class HoconReader
         flatten(append(path, Integer.toString(i)), list.get(i), into);
       }
     } else {
-      into.add(new Assignment(path, text(value), describe(value.origin())));
+      into.add(new Assignment(path, text(value), new Origin(describe(value.origin()))));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.mayfly.internal.config;
 
+import dev.mayfly.internal.config.HostProperties.Server;
 import java.net.PasswordAuthentication;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -43,8 +46,9 @@ final class ManagerSettings {
 
   private final Properties properties;
 
-  /** Takes the manager's properties, which may hold objects as well as text. */
-  ManagerSettings(Properties properties) {
+  /** Merges the sources, the weakest first. The properties may hold objects as well as text. */
+  ManagerSettings(List<Outline> sources, Properties properties) {
+    sources.forEach(source -> settings.putAll(source.manager));
     this.properties = properties;
   }
 
@@ -57,9 +61,14 @@ final class ManagerSettings {
     };
   }
 
-  /** Adds a source's settings over those that are there. */
-  void override(Map<String, Setting> stronger) {
-    settings.putAll(stronger);
+  SortedMap<String, SettingInForce> given() {
+    SortedMap<String, SettingInForce> given = new TreeMap<>();
+    settings.forEach(
+        (name, setting) -> {
+          String value = name.equals("redis.uri") ? Assignment.HIDDEN : setting.shown();
+          given.put(name, new SettingInForce(value, setting.first().citation()));
+        });
+    return given;
   }
 
   int hz() {
@@ -103,10 +112,10 @@ final class ManagerSettings {
     }
   }
 
-  /** Checks the settings under {@code redis} even when there is no URI to use them with. */
-  Optional<RedisSettings> redis(UserClasses classes) {
+  /** Checks the settings under {@code redis} now, and looks for a server only when asked. */
+  Supplier<Optional<RedisSettings>> redis(UserClasses classes) {
     String namespace = get("redis.namespace", Values::text).orElse("default");
-    Duration timeout = get("redis.timeout", ManagerSettings::timeout).orElse(Duration.ofSeconds(5));
+    Optional<Duration> timeout = get("redis.timeout", ManagerSettings::timeout);
     Duration lease = get("redis.lease", ManagerSettings::timeout).orElse(Duration.ofSeconds(10));
     List<String> allowed = allowedClasses();
     long maxBytes = get("redis.max-value-size", ManagerSettings::valueSize).orElse(16L << 20);
@@ -114,12 +123,26 @@ final class ManagerSettings {
         unlessNone("redis.key-codec").map(name -> classes.type(name).getName());
     Optional<Supplier<PasswordAuthentication>> credentials = credentials(classes);
     Optional<SSLContext> tls = object("redis.ssl-context", SSLContext.class);
-    return unlessNone("redis.uri")
-        .map(Values::text)
-        .map(
-            uri ->
-                new RedisSettings(
-                    uri, namespace, timeout, lease, allowed, maxBytes, codec, credentials, tls));
+    Optional<Server> own =
+        unlessNone("redis.uri").map(uri -> new Server(Values.text(uri), tls, timeout));
+    return () ->
+        own.or(this::applicationsServer)
+            .map(
+                server ->
+                    new RedisSettings(
+                        server.uri(),
+                        namespace,
+                        timeout.or(server::timeout).orElse(Duration.ofSeconds(5)),
+                        lease,
+                        allowed,
+                        maxBytes,
+                        codec,
+                        credentials,
+                        tls.or(server::sslContext)));
+  }
+
+  private Optional<Server> applicationsServer() {
+    return properties instanceof HostProperties host ? host.server() : Optional.empty();
   }
 
   @SuppressWarnings("unchecked") // What a supplier supplies is erased.

@@ -1,6 +1,7 @@
 package dev.mayfly.internal.config;
 
 import java.util.Comparator;
+import java.util.List;
 
 /** A cache's name in which each {@code *} stands for any text, and nothing else is special. */
 record NamePattern(String text) {
@@ -14,19 +15,24 @@ record NamePattern(String text) {
     return name.contains("*");
   }
 
+  /** Returns the text before, between and after the stars. */
+  List<String> parts() {
+    return List.of(text.split("\\*", -1));
+  }
+
   boolean matches(String name) {
-    String[] parts = text.split("\\*", -1);
-    if (!name.startsWith(parts[0])) {
+    List<String> parts = parts();
+    if (!name.startsWith(parts.get(0))) {
       return false;
     }
-    int matched = parts[0].length();
-    for (int i = 1; i < parts.length - 1; i++) {
-      int start = name.indexOf(parts[i], matched);
+    int matched = parts.get(0).length();
+    for (int i = 1; i < parts.size() - 1; i++) {
+      int start = name.indexOf(parts.get(i), matched);
       if (start < 0) {
         return false;
       }
-      matched = start + parts[i].length();
+      matched = start + parts.get(i).length();
     }
-    return name.substring(matched).endsWith(parts[parts.length - 1]);
+    return name.substring(matched).endsWith(parts.get(parts.size() - 1));
   }
 }

@@ -24,6 +24,9 @@ final class Outline {
   final Map<String, Setting> defaults = new LinkedHashMap<>();
   final Map<String, Map<String, Setting>> caches = new LinkedHashMap<>();
 
+  /** The caches that environment variables name, by {@link Origin#fold folded} name. */
+  final Map<String, Map<String, Setting>> byVariable = new LinkedHashMap<>();
+
   Outline(List<Assignment> assignments) {
     assignments.forEach(this::sort);
   }
@@ -68,6 +71,8 @@ final class Outline {
     return path.stream()
         .skip(Math.max(1, settingStart(path)))
         .limit(1)
+        // The end of com.shop.Code is a class's name, and no slip for codec.
+        .filter(word -> !word.matches("\\p{Lu}.*"))
         .anyMatch(
             word ->
                 Spelling.resembles(word, NEAR_CACHE)
@@ -94,7 +99,9 @@ final class Outline {
     if (name.isEmpty()) {
       throw assignment.problem("has no cache's name after 'caches'.");
     }
-    return caches.computeIfAbsent(name, unused -> new LinkedHashMap<>());
+    return assignment.origin().isVariable()
+        ? byVariable.computeIfAbsent(Origin.fold(name), unused -> new LinkedHashMap<>())
+        : caches.computeIfAbsent(name, unused -> new LinkedHashMap<>());
   }
 
   private static void add(
@@ -117,8 +124,9 @@ final class Outline {
     if (ManagerSettings.NAMES.contains(name)) {
       return assignment.problem("is the manager's setting. Write it as mayfly." + name + ".");
     }
-    if (SectionParser.NAMES.contains(name)) {
-      return assignment.problem("is a cache's setting. Write it as mayfly.defaults." + name + ".");
+    String meant = Spelling.synonymOf(name).orElse(name);
+    if (SectionParser.NAMES.contains(meant) && !names.contains(meant)) {
+      return assignment.problem("is a cache's setting. Write it as mayfly.defaults." + meant + ".");
     }
     if (names.equals(ManagerSettings.NAMES) && path.size() > 2 && !HEADINGS.contains(path.get(1))) {
       return misspelt(assignment, path.get(1), HEADINGS);
@@ -127,9 +135,9 @@ final class Outline {
   }
 
   static CacheException misspelt(Assignment assignment, String word, Collection<String> names) {
+    String guess = Spelling.nearest(word, names).map(" Did you mean '%s'?"::formatted).orElse("");
     return assignment.problem(
-        "is not a setting. Did you mean '%s'? The names here are %s."
-            .formatted(Spelling.nearest(word, names), String.join(", ", names)));
+        "is not a setting.%s The names here are %s.".formatted(guess, String.join(", ", names)));
   }
 
   private static List<String> from(int start, List<String> path) {

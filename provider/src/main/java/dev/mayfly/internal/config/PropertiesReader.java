@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -44,14 +45,15 @@ final class PropertiesReader {
       }
       Properties parsed = parse(entry.toString(), origin);
       for (String key : parsed.stringPropertyNames()) {
-        byKey.put(key, new Assignment(path(key), unquoted(parsed.getProperty(key)), origin));
+        byKey.put(
+            key, new Assignment(path(key), unquoted(parsed.getProperty(key)), new Origin(origin)));
       }
     }
     return List.copyOf(byKey.values());
   }
 
   /** Returns the properties under {@code mayfly.}, their defaults included. */
-  static List<Assignment> read(Properties properties, String origin) {
+  static List<Assignment> read(Properties properties, String place) {
     Map<String, Object> byKey = new TreeMap<>();
     // Only the first pass sees the defaults, and only the second sees values that are not strings.
     for (String key : properties.stringPropertyNames()) {
@@ -70,7 +72,9 @@ final class PropertiesReader {
         (key, value) -> {
           // A null is a system property that another thread has just cleared.
           if (value != null) {
-            Assignment empty = new Assignment(path(key), "", origin);
+            Optional<Origin> known =
+                properties instanceof HostProperties host ? host.originOf(key) : Optional.empty();
+            Assignment empty = new Assignment(path(key), "", known.orElse(new Origin(place)));
             boolean isObject = ManagerSettings.isObject(key.substring(PREFIX.length()), value);
             assignments.add(isObject ? empty : empty.withText(text(value, empty)));
           }

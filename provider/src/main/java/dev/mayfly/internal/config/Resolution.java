@@ -12,59 +12,29 @@ import javax.cache.CacheException;
 
 /** Works out one cache's choices from its four layers, and refuses those that contradict. */
 final class Resolution {
-  private final String name;
-  private final Section exact;
-  private final Section pattern;
-  private final Section code;
-  private final Section defaults;
+  private final Layers layers;
+  private final Choices all;
 
-  /** Everything but the defaults. */
-  private final Section specific;
-
-  private final Section all;
-
-  Resolution(String name, Section exact, Section pattern, Section code, Section defaults) {
-    this.name = name;
-    this.exact = exact;
-    this.pattern = pattern;
-    this.code = code;
-    this.defaults = defaults;
-    specific = exact.over(protection()).over(pattern).over(code);
-    all = specific.over(defaults);
-  }
-
-  /** Hibernate serves stale query results if it loses an update timestamp or reads an old one. */
-  private Section protection() {
-    if (!HibernateRegions.holdsTimestamps(name)) {
-      return Section.EMPTY;
-    }
-    return Section.of(
-        Choices.OPEN
-            .with(Option.MAX_ENTRIES, null)
-            .with(Option.EXPIRY_POLICY, null)
-            .with(Option.NEAR_CACHE_MAX_ENTRIES, null)
-            .with(Option.EVICTION, isBounded(exact.choices())));
+  Resolution(Layers layers) {
+    this.layers = layers;
+    all = layers.merged();
   }
 
   /** Whether only {@code defaults} ask for Redis, which cannot hold this cache's references. */
   boolean staysOnHeap() {
-    return all.choices().is(Option.STORE, StoreType.REDIS)
-        && !specific.choices().decides(Option.STORE)
-        && specific.choices().is(Option.STORE_BY_VALUE, false);
+    Choices specific = layers.withoutDefaults().merged();
+    return all.is(Option.STORE, StoreType.REDIS)
+        && !specific.decides(Option.STORE)
+        && specific.is(Option.STORE_BY_VALUE, false);
   }
 
   /**
    * Returns the start of a message on what put the cache on Redis, or empty if it is on the heap.
    */
   Optional<String> whyOnRedis() {
-    return all.choices().is(Option.STORE, StoreType.REDIS) && !staysOnHeap()
-        ? Optional.of("Cache '" + name + "' is on Redis by " + all.cite(Option.STORE))
+    return all.is(Option.STORE, StoreType.REDIS) && !staysOnHeap()
+        ? Optional.of("Cache '" + layers.name() + "' is on Redis by " + all.cite(Option.STORE))
         : Optional.empty();
-  }
-
-  /** Returns the option and where it was chosen, for a message. */
-  String cite(Option option) {
-    return all.cite(option);
   }
 
   Choices choices() {
@@ -76,12 +46,12 @@ final class Resolution {
 
   /** Applies only those rules that no choice of the code's could satisfy later. */
   Choices choicesWhateverTheCode() {
-    return withRefresh(withSnapshot(all.choices()));
+    return withRefresh(withSnapshot(all));
   }
 
   private Choices onHeap() {
-    Choices choices = all.choices();
-    if (isOwn(Option.NEAR_CACHE_MAX_ENTRIES)
+    Choices choices = all;
+    if (layers.isOwn(Option.NEAR_CACHE_MAX_ENTRIES)
         && choices.has(Option.NEAR_CACHE_MAX_ENTRIES)
         && !choices.decides(Option.STORE)) {
       throw problem(
@@ -93,7 +63,7 @@ final class Resolution {
           "has %s, but no weigher. Name one, or bound it with max-entries."
               .formatted(all.cite(Option.MAX_WEIGHT)));
     }
-    if (exact.choices().has(Option.WEIGHER)
+    if (layers.exact().has(Option.WEIGHER)
         && !choices.decides(Option.MAX_WEIGHT)
         && !choices.decides(Option.MAX_ENTRIES)) {
       throw problem("has %s, but no max-weight. Set one.".formatted(all.cite(Option.WEIGHER)));
@@ -102,13 +72,13 @@ final class Resolution {
       choices = choices.without(Option.WEIGHER);
     }
     if (staysOnHeap()) {
-      choices = choices.with(Option.STORE, StoreType.HEAP);
+      choices = choices.with(Option.STORE, StoreType.HEAP, all.cite(Option.STORE_BY_VALUE));
     }
     return choices.without(Option.NEAR_CACHE_MAX_ENTRIES);
   }
 
   private Choices onRedis() {
-    Choices choices = all.choices();
+    Choices choices = all;
     refuseOnRedis(
         Option.STORE_BY_VALUE,
         choices.is(Option.STORE_BY_VALUE, false),
@@ -142,7 +112,7 @@ final class Resolution {
   }
 
   private void refuseOnRedis(Option option, boolean heapOnly, String reason) {
-    if (heapOnly && isOwn(option)) {
+    if (heapOnly && layers.isOwn(option)) {
       throw problem(
           "is on Redis by %s, which cannot honour %s: %s for this cache, or store = heap."
               .formatted(all.cite(Option.STORE), all.cite(option), reason));
@@ -152,7 +122,7 @@ final class Resolution {
   /** An inherited snapshot gives way where it could bring back stale data. Broadcast never does. */
   private Choices withSnapshot(Choices choices) {
     if (choices.is(Option.SNAPSHOT, true) && choices.is(Option.BROADCAST, true)) {
-      if (!isWeaker(Option.SNAPSHOT, Option.BROADCAST)) {
+      if (!layers.isWeaker(Option.SNAPSHOT, Option.BROADCAST)) {
         throw problem(
             ("has both %s and %s, but a snapshot would bring back what other instances changed"
                     + " meanwhile. Set one of them to false for this cache.")
@@ -164,7 +134,7 @@ final class Resolution {
   }
 
   private Choices withHibernatesNeeds(Choices choices) {
-    boolean holdsTimestamps = HibernateRegions.holdsTimestamps(name);
+    boolean holdsTimestamps = HibernateRegions.holdsTimestamps(layers.name());
     if (holdsTimestamps && choices.is(Option.BROADCAST, true)) {
       throw problem(
           ("holds Hibernate's update timestamps, which %s would drop, so that queries return stale"
@@ -172,7 +142,7 @@ final class Resolution {
               .formatted(all.cite(Option.BROADCAST)));
     }
     if (choices.is(Option.SNAPSHOT, true) && (holdsTimestamps || HibernateRegions.isOpeningOne())) {
-      if (isOwn(Option.SNAPSHOT)) {
+      if (layers.isOwn(Option.SNAPSHOT)) {
         throw problem(
             ("is a region of Hibernate's, so %s would bring back rows that have changed"
                     + " meanwhile. Set snapshot = false for this cache.")
@@ -190,7 +160,7 @@ final class Resolution {
     if (age.isEmpty() || lifetime.isEmpty() || age.get().compareTo(lifetime.get()) < 0) {
       return choices;
     }
-    if (!isWeaker(Option.REFRESH_AFTER_WRITE, Option.EXPIRY_POLICY)) {
+    if (!layers.isWeaker(Option.REFRESH_AFTER_WRITE, Option.EXPIRY_POLICY)) {
       throw problem(
           ("would never refresh: %s is %s, which is not shorter than the lifetime of %s from %s."
                   + " Refresh sooner, for example at 80%%, or lengthen the lifetime.")
@@ -211,41 +181,9 @@ final class Resolution {
         .map(policy -> Duration.ofMillis(policy.ttlMillis()));
   }
 
-  /** Whether a stronger layer chose {@code other} than the one that chose {@code option}. */
-  private boolean isWeaker(Option option, Option other) {
-    return Stream.of(exact, pattern, code, defaults)
-        .takeWhile(layer -> !overrides(layer, option))
-        .anyMatch(layer -> overrides(layer, other));
-  }
-
-  /**
-   * Whether the option's value was chosen for this cache and not just inherited. A pattern's value
-   * counts if that pattern also picks the store.
-   */
-  private boolean isOwn(Option option) {
-    if (overrides(exact, option)) {
-      return true;
-    }
-    if (overrides(protection(), option)) {
-      return false;
-    }
-    if (overrides(pattern, option)) {
-      return overrides(pattern, Option.STORE) && !overrides(exact, Option.STORE);
-    }
-    return overrides(code, option);
-  }
-
-  private static boolean overrides(Section section, Option option) {
-    return option.group().stream().anyMatch(section.choices()::decides);
-  }
-
-  private static boolean isBounded(Choices choices) {
-    return choices.has(Option.MAX_ENTRIES) || choices.has(Option.MAX_WEIGHT);
-  }
-
   /** The code was compiled against its types, so no file can change them. */
   private Choices withType(Choices choices, Option option) {
-    Optional<Class<?>> compiled = code.choices().get(option);
+    Optional<Class<?>> compiled = layers.code().get(option);
     if (compiled.isEmpty()) {
       return choices;
     }
@@ -259,18 +197,19 @@ final class Resolution {
 
   /** The code relies on its listeners, so those of a file join them. */
   private Choices withListeners(Choices choices) {
+    Choices files = layers.exact().over(layers.pattern()).over(layers.defaults());
     List<Object> listeners =
-        Stream.of(code, exact.over(pattern).over(defaults))
-            .flatMap(layer -> layer.choices().<List<Object>>get(Option.LISTENERS).stream())
+        Stream.of(layers.code(), files)
+            .flatMap(layer -> layer.<List<Object>>get(Option.LISTENERS).stream())
             .flatMap(List::stream)
             .distinct()
             .toList();
     return listeners.isEmpty()
         ? choices.without(Option.LISTENERS)
-        : choices.with(Option.LISTENERS, listeners);
+        : choices.with(Option.LISTENERS, listeners, files.origin(Option.LISTENERS).orElse(null));
   }
 
   private CacheException problem(String complaint) {
-    return new CacheException("Cache '" + name + "' " + complaint);
+    return new CacheException("Cache '" + layers.name() + "' " + complaint);
   }
 }

@@ -10,7 +10,6 @@ import dev.mayfly.internal.option.ExpireAfter;
 import dev.mayfly.internal.option.Option;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -42,23 +41,23 @@ final class SectionParser {
     this.classes = classes;
   }
 
-  Section parse(Collection<Setting> settings) {
+  Choices parse(Collection<Setting> settings) {
     Choices choices = Choices.OPEN;
-    Map<Option, Assignment> origins = new EnumMap<>(Option.class);
     for (Setting setting : settings) {
       Option option = optionFor(setting.name());
       Object value = value(option, setting);
       if (value == null && choices.has(option)) {
         continue; // expire-after-write = none takes nothing from expire-after-access beside it.
       }
-      Assignment rival = choices.has(rivalOf(option)) ? origins.get(rivalOf(option)) : null;
-      if (value != null && rival != null) {
-        throw setting.first().problem("conflicts with " + rival.citation() + ". " + hint(option));
+      Option rival = rivalOf(option);
+      if (value != null && choices.has(rival)) {
+        throw setting
+            .first()
+            .problem("conflicts with " + choices.cite(rival) + ". " + hint(option));
       }
-      choices = choices.with(option, value);
-      origins.put(option, setting.first());
+      choices = choices.with(option, value, setting.first().citation());
     }
-    return new Section(choices, origins);
+    return choices;
   }
 
   /** Returns the option that may not have a value already when this one gets its own. */

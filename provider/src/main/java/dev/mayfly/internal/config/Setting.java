@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** What one source says for one setting: a value, or the items of a list. */
 final class Setting {
@@ -44,6 +45,14 @@ final class Setting {
   /** Returns the assignment that messages about the whole setting point to. */
   Assignment first() {
     return first;
+  }
+
+  /** Returns the value, or a list's items, without anything that looks like a server's address. */
+  String shown() {
+    return parts.values().stream()
+        .flatMap(fields -> fields.values().stream())
+        .map(Assignment::shownText)
+        .collect(Collectors.joining(", "));
   }
 
   /** Returns the value of a setting that takes no list. */

@@ -10,17 +10,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 import javax.cache.configuration.Configuration;
 
@@ -28,9 +26,7 @@ import javax.cache.configuration.Configuration;
  * One manager's settings, read and checked once, when it opens.
  *
  * <p>{@link Sources} turns every format into flat assignments, an {@link Outline} sorts those of a
- * source into sections, and a {@link Resolution} layers the sections for one cache. Sources merge
- * section by section, after parsing, so that a system property's expiry replaces a file's where two
- * in one source would conflict.
+ * source, {@link Sections} merges the sources, and a {@link Resolution} decides for one cache.
  */
 public final class Settings {
   private final int hz;
@@ -38,12 +34,10 @@ public final class Settings {
   private final Duration claimTimeout;
   private final InstantSource timeSource;
   private final Optional<Path> snapshotDirectory;
-  private final Optional<RedisSettings> redis;
+  private final Supplier<Optional<RedisSettings>> redis;
   private final BooleanSupplier hasRedisModule;
-  private final Section defaults;
-  private final Map<String, Section> named = new LinkedHashMap<>();
-  private final SortedMap<NamePattern, Section> patterns =
-      new TreeMap<>(NamePattern.MOST_SPECIFIC_FIRST);
+  private final ManagerSettings manager;
+  private final Sections sections;
 
   /** The caches for which it has been logged that they stay on the heap. */
   private final Set<String> keptOnHeap = ConcurrentHashMap.newKeySet();
@@ -52,16 +46,10 @@ public final class Settings {
       URI uri, ClassLoader loader, Properties properties, BooleanSupplier hasRedisModule) {
     this.hasRedisModule = hasRedisModule;
     UserClasses classes = new UserClasses(loader);
-    SectionParser parser = new SectionParser(classes);
-    ManagerSettings manager = new ManagerSettings(properties);
-    Section shared = Section.EMPTY;
-    for (var source : Sources.read(uri, loader, properties)) {
-      Outline outline = new Outline(source);
-      manager.override(outline.manager);
-      shared = parser.parse(outline.defaults.values()).over(shared);
-      outline.caches.forEach((name, settings) -> override(name, parser.parse(settings.values())));
-    }
-    defaults = shared;
+    List<Outline> sources =
+        Sources.read(uri, loader, properties).stream().map(Outline::new).toList();
+    sections = new Sections(sources, new SectionParser(classes));
+    manager = new ManagerSettings(sources, properties);
     hz = manager.hz();
     cachedClock = manager.cachedClock();
     claimTimeout = manager.claimTimeout();
@@ -79,42 +67,33 @@ public final class Settings {
   public static Settings load(
       URI uri, ClassLoader loader, Properties properties, BooleanSupplier hasRedisModule) {
     Settings settings = new Settings(uri, loader, properties, hasRedisModule);
-    settings.checkSections();
+    settings.checkDefaults();
+    List<Layers> sections = settings.sections.layersOfEach();
+    sections.forEach(settings::checkSection);
+    if (sections.isEmpty()
+        && Stream.of(Option.MAX_ENTRIES, Option.EXPIRY_POLICY).noneMatch(settings::hasDefault)) {
+      Leftovers.refuseCaffeinesFile(loader);
+    }
     return settings;
   }
 
-  private void override(String name, Section section) {
-    if (NamePattern.isPattern(name)) {
-      patterns.merge(new NamePattern(name), section, (weaker, stronger) -> stronger.over(weaker));
-    } else {
-      named.merge(name, section, (weaker, stronger) -> stronger.over(weaker));
+  private void checkDefaults() {
+    Choices defaults = sections.defaults();
+    if (defaults.is(Option.STORE, StoreType.REDIS)) {
+      requireRedis("Caches are on Redis by " + defaults.cite(Option.STORE), "store = heap");
     }
+    Layers shared = new Layers("*", Choices.OPEN, Choices.OPEN, Choices.OPEN, defaults);
+    requireMeans(shared, new Resolution(shared).choicesWhateverTheCode());
   }
 
   /** Reports now what is wrong with a section, whatever the code will say. */
-  private void checkSections() {
-    Choices shared = defaults.choices();
-    if (shared.is(Option.STORE, StoreType.REDIS)) {
-      requireRedis("Caches are on Redis by " + defaults.cite(Option.STORE), "store = heap");
-    }
-    if (shared.is(Option.BROADCAST, true)) {
-      requireRedis("Caches broadcast by " + defaults.cite(Option.BROADCAST), "broadcast = false");
-    }
-    if (shared.is(Option.SNAPSHOT, true)) {
-      requireSnapshotDirectory("Caches are saved by " + defaults.cite(Option.SNAPSHOT));
-    }
-    patterns.forEach((pattern, section) -> check(pattern.text(), Section.EMPTY, section));
-    named.forEach((name, section) -> check(name, section, patternFor(name)));
-  }
-
-  private void check(String name, Section exact, Section pattern) {
-    Choices own = exact.over(pattern).choices();
-    if (own.is(Option.STORE, StoreType.REDIS)) {
-      choose(name, new Resolution(name, exact, pattern, Section.EMPTY, defaults));
+  private void checkSection(Layers layers) {
+    Layers alone = layers.withoutDefaults();
+    if (alone.merged().is(Option.STORE, StoreType.REDIS)) {
+      choose(layers);
     } else {
       // The code may yet replace the defaults, or supply what the section lacks.
-      Resolution alone = new Resolution(name, exact, pattern, Section.EMPTY, Section.EMPTY);
-      requireMeans(name, alone, alone.choicesWhateverTheCode());
+      requireMeans(layers, new Resolution(alone).choicesWhateverTheCode());
     }
   }
 
@@ -139,14 +118,24 @@ public final class Settings {
     return snapshotDirectory;
   }
 
-  /** Returns the settings under {@code redis}, or empty if they have no URI. */
+  /** Returns the settings under {@code redis}, or empty if no server is known. */
   public Optional<RedisSettings> redis() {
-    return redis;
+    return redis.get();
   }
 
   /** Returns the names that have a section of their own. */
   public Set<String> declaredCaches() {
-    return Collections.unmodifiableSet(named.keySet());
+    return sections.names();
+  }
+
+  /** Whether {@code defaults} decide the option, or another that stands in its place. */
+  public boolean hasDefault(Option option) {
+    return sections.defaults().overrides(option);
+  }
+
+  /** Returns the manager's own settings that were given, by name, and no password among them. */
+  public SortedMap<String, SettingInForce> given() {
+    return manager.given();
   }
 
   /**
@@ -156,11 +145,9 @@ public final class Settings {
    * @throws CacheException if these contradict each other
    */
   public <K, V> MayflyConfiguration<K, V> resolve(String name, Configuration<K, V> code) {
-    Section coded = Section.of(CodeChoices.of(MayflyConfiguration.from(code)));
-    Section exact = named.getOrDefault(name, Section.EMPTY);
-    Resolution resolution = new Resolution(name, exact, patternFor(name), coded, defaults);
-    Choices choices = choose(name, resolution);
-    if (resolution.staysOnHeap() && keptOnHeap.add(name)) {
+    Layers layers = sections.layersOf(name, CodeChoices.of(MayflyConfiguration.from(code)));
+    Choices choices = choose(layers);
+    if (new Resolution(layers).staysOnHeap() && keptOnHeap.add(name)) {
       System.getLogger("dev.mayfly")
           .log(
               Level.WARNING,
@@ -174,35 +161,29 @@ public final class Settings {
 
   /** Whether the settings alone, without any code, put this cache on Redis. */
   public boolean isOnRedis(String name) {
-    Section exact = named.getOrDefault(name, Section.EMPTY);
-    return new Resolution(name, exact, patternFor(name), Section.EMPTY, defaults)
-        .whyOnRedis()
-        .isPresent();
+    return new Resolution(sections.layersOf(name, Choices.OPEN)).whyOnRedis().isPresent();
   }
 
-  private Choices choose(String name, Resolution resolution) {
+  private Choices choose(Layers layers) {
+    Resolution resolution = new Resolution(layers);
     Choices choices = resolution.choices();
-    requireMeans(name, resolution, choices);
+    resolution.whyOnRedis().ifPresent(reason -> requireRedis(reason, "store = heap"));
+    requireMeans(layers, choices);
     return choices;
   }
 
-  /** Refuses a cache that needs what the manager lacks. */
-  private void requireMeans(String name, Resolution resolution, Choices choices) {
-    resolution.whyOnRedis().ifPresent(reason -> requireRedis(reason, "store = heap"));
-    String cache = "Cache '" + name + "' ";
+  /** Refuses a choice that needs what the manager lacks. */
+  private void requireMeans(Layers layers, Choices choices) {
+    String subject = "Cache '" + layers.name() + "' has";
     if (choices.is(Option.BROADCAST, true)) {
       requireRedis(
-          cache + "broadcasts by " + resolution.cite(Option.BROADCAST), "broadcast = false");
+          subject + " " + choices.cite(Option.BROADCAST) + ", which works through Redis",
+          "broadcast = false");
     }
-    if (choices.is(Option.SNAPSHOT, true)) {
-      requireSnapshotDirectory(cache + "is saved by " + resolution.cite(Option.SNAPSHOT));
-    }
-  }
-
-  private void requireSnapshotDirectory(String reason) {
-    if (snapshotDirectory.isEmpty()) {
+    if (choices.is(Option.SNAPSHOT, true) && snapshotDirectory.isEmpty()) {
       throw new CacheException(
-          reason + ". Add the setting mayfly.snapshot-directory, or set snapshot = false.");
+          "%s %s, but no place for a snapshot. Add the setting mayfly.snapshot-directory, or set snapshot = false."
+              .formatted(subject, choices.cite(Option.SNAPSHOT)));
     }
   }
 
@@ -211,20 +192,12 @@ public final class Settings {
     if (!hasRedisModule.getAsBoolean()) {
       missing.add("the dependency dev.mayfly:mayfly-redis");
     }
-    if (redis.isEmpty()) {
+    if (redis().isEmpty()) {
       missing.add("the setting mayfly.redis.uri");
     }
     if (!missing.isEmpty()) {
       throw new CacheException(
           reason + ". Add " + String.join(" and ", missing) + ", or set " + alternative + ".");
     }
-  }
-
-  private Section patternFor(String name) {
-    return patterns.entrySet().stream()
-        .filter(entry -> entry.getKey().matches(name))
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .orElse(Section.EMPTY);
   }
 }

@@ -140,11 +140,17 @@ record SettingsFile(String name, URL url) {
 
   /** Returns the text, without a byte-order mark and with every line ended by a line feed. */
   String read() {
-    try (InputStream in = open()) {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes())).toString();
       return text.replaceFirst("^\uFEFF", "").lines().collect(Collectors.joining("\n"));
     } catch (CharacterCodingException e) {
       throw unreadable(name, "it is not UTF-8 text. Save it as UTF-8.");
+    }
+  }
+
+  byte[] bytes() {
+    try (InputStream in = open()) {
+      return in.readAllBytes();
     } catch (IOException e) {
       throw unreadable(name, e + ".");
     }
@@ -157,7 +163,7 @@ record SettingsFile(String name, URL url) {
     return connection.getInputStream();
   }
 
-  private static String path(URI uri) {
+  static String path(URI uri) {
     return uri.getPath() == null ? uri.getSchemeSpecificPart() : uri.getPath();
   }
 

@@ -14,6 +14,7 @@ final class Sources {
 
   /** Returns the assignments of each source that has some, the weakest source first. */
   static List<List<Assignment>> read(URI uri, ClassLoader loader, Properties properties) {
+    Leftovers.refuseForeignFile(uri);
     List<List<Assignment>> sources = new ArrayList<>();
     SettingsFile.resource("mayfly.conf", loader).ifPresent(file -> sources.add(read(file, loader)));
     SettingsFile.ofManager(uri, loader).ifPresent(file -> sources.add(read(file, loader)));
@@ -37,7 +38,8 @@ final class Sources {
       if (!isOurs(assignment) && (ours.isEmpty() || seemsMeantForUs(assignment.path()))) {
         throw assignment.problem(
             "would be ignored: Mayfly's settings stand inside 'mayfly { }', or start with"
-                + " 'mayfly.'.");
+                + " 'mayfly.'."
+                + (assignment.path().get(0).equals("caffeine") ? " " + Leftovers.GUIDE : ""));
       }
     }
     return ours;

@@ -2,20 +2,59 @@ package dev.mayfly.internal.config;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds the name that a user probably meant. */
 final class Spelling {
+  /** What other caches and their integrations call a setting. */
+  private static final Map<String, List<String>> SYNONYMS =
+      Map.of(
+          "expire-after-write",
+          List.of("ttl", "time-to-live", "time-to-live-seconds", "expire", "expiry", "expiration"),
+          "expire-after-access",
+          List.of("tti", "time-to-idle", "time-to-idle-seconds", "max-idle", "max-idle-time"),
+          "max-entries",
+          List.of("size", "max-size", "maximum-size", "capacity", "heap"),
+          "statistics",
+          List.of("stats", "record-stats", "enable-statistics"),
+          "cache-nulls",
+          List.of("cache-null-values", "allow-null-values"),
+          "redis.uri",
+          List.of("redis.host", "redis.port", "redis.password", "redis.address"),
+          "redis.namespace",
+          List.of("redis.key-prefix", "redis.prefix"));
+
   private Spelling() {}
 
-  /** Returns the nearest name, preferring one that holds the word or that the word holds. */
-  static String nearest(String word, Collection<String> names) {
+  /** Returns the setting that the word stands for elsewhere. */
+  static Optional<String> synonymOf(String word) {
+    return SYNONYMS.entrySet().stream()
+        .filter(it -> it.getValue().stream().map(Spelling::letters).anyMatch(letters(word)::equals))
+        .map(Map.Entry::getKey)
+        .findAny();
+  }
+
+  /** Returns a synonym, or else the nearest name unless that has little in common with the word. */
+  static Optional<String> nearest(String word, Collection<String> names) {
     String typed = letters(word);
+    Predicate<String> overlaps =
+        name -> letters(name).contains(typed) || typed.contains(letters(name));
     Comparator<String> byLikeness =
         Comparator.comparing((String name) -> !resembles(word, name))
-            .thenComparing(name -> !letters(name).contains(typed) && !typed.contains(letters(name)))
+            .thenComparing(name -> !overlaps.test(name))
             .thenComparingInt(name -> distance(typed, letters(name)));
-    return names.stream().min(byLikeness).orElseThrow();
+    return synonymOf(word)
+        .filter(names::contains)
+        .or(
+            () ->
+                names.stream()
+                    .filter(
+                        overlaps.or(name -> distance(typed, letters(name)) <= typed.length() / 2))
+                    .min(byLikeness));
   }
 
   /** Whether the word is the name, give or take case, hyphens and a slip or two. */

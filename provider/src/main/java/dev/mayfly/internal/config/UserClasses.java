@@ -1,5 +1,6 @@
 package dev.mayfly.internal.config;
 
+import dev.mayfly.internal.option.NamedFactory;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -69,7 +70,7 @@ final class UserClasses {
 
   /** JCache's own class factory would look the name up again, with the thread's class loader. */
   private record ClassFactory<T>(Class<?> type, Class<T> role, String citation)
-      implements Factory<T> {
+      implements NamedFactory<T> {
     @Override
     public T create() {
       Object created;
@@ -89,11 +90,6 @@ final class UserClasses {
                 .formatted(citation, type.getName(), role.getName()));
       }
       return role.cast(created);
-    }
-
-    @Override
-    public String toString() {
-      return type.getName();
     }
   }
 }

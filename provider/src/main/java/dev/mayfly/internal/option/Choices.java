@@ -4,9 +4,11 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
+import javax.cache.configuration.CacheEntryListenerConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,21 +23,19 @@ public final class Choices implements Serializable {
   /** Leaves every option open. */
   public static final Choices OPEN = new Choices(new EnumMap<>(Option.class));
 
-  private enum None {
-    NONE
-  }
+  /** A null value is none, and a null origin is the code. */
+  private record Choice(@Nullable Object value, @Nullable String origin) implements Serializable {}
 
-  private final EnumMap<Option, Object> values;
+  private final EnumMap<Option, Choice> chosen;
 
-  private Choices(EnumMap<Option, Object> values) {
-    this.values = values;
+  private Choices(EnumMap<Option, Choice> chosen) {
+    this.chosen = chosen;
   }
 
   /** Returns the option's value, which is empty if it is open or none. */
   @SuppressWarnings("unchecked") // Each option has one type, which its few readers know.
   public <T> Optional<T> get(Option option) {
-    Object value = values.get(option);
-    return value == None.NONE ? Optional.empty() : Optional.ofNullable((T) value);
+    return Optional.ofNullable(chosen.get(option)).map(choice -> (T) choice.value());
   }
 
   /** Returns the value of an option that takes several types, if it has this one. */
@@ -50,24 +50,34 @@ public final class Choices implements Serializable {
 
   /** Whether the option has the given value. */
   public boolean is(Option option, Object value) {
-    return value.equals(values.get(option));
+    return value.equals(get(option).orElse(null));
   }
 
   /** Whether the option has a value or is none. */
   public boolean decides(Option option) {
-    return values.containsKey(option);
+    return chosen.containsKey(option);
   }
 
-  /** Chooses a value for the option, or none for null. */
+  /** Whether a weaker layer's choice for the option has no effect under this one. */
+  public boolean overrides(Option option) {
+    return option.group().stream().anyMatch(this::decides);
+  }
+
+  /** Chooses a value for the option in code, or none for null. */
   public Choices with(Option option, @Nullable Object value) {
-    EnumMap<Option, Object> changed = values.clone();
-    changed.put(option, value == null ? None.NONE : value);
+    return with(option, value, null);
+  }
+
+  /** Chooses a value for the option, or none for null, and notes where that was written. */
+  public Choices with(Option option, @Nullable Object value, @Nullable String origin) {
+    EnumMap<Option, Choice> changed = chosen.clone();
+    changed.put(option, new Choice(value, origin));
     return new Choices(changed);
   }
 
   /** Leaves the options open. */
   public Choices without(Option... options) {
-    EnumMap<Option, Object> changed = values.clone();
+    EnumMap<Option, Choice> changed = chosen.clone();
     for (Option option : options) {
       changed.remove(option);
     }
@@ -76,48 +86,69 @@ public final class Choices implements Serializable {
 
   /** Fills the groups of options that are open here from a weaker layer. */
   public Choices over(Choices weaker) {
-    EnumMap<Option, Object> merged = weaker.values.clone();
-    values.keySet().forEach(option -> merged.keySet().removeAll(option.group()));
-    merged.putAll(values);
+    EnumMap<Option, Choice> merged = weaker.chosen.clone();
+    merged.keySet().removeIf(this::overrides);
+    merged.putAll(chosen);
     return new Choices(merged);
   }
 
-  /** Returns the option's value much as a file would give it, or empty if it is open. */
-  public Optional<String> text(Option option) {
-    return Optional.ofNullable(values.get(option)).map(value -> text(option, value));
+  /** Returns the key and the place that chose the option, or empty if the code did, or nobody. */
+  public Optional<String> origin(Option option) {
+    return Optional.ofNullable(chosen.get(option)).map(Choice::origin);
   }
 
-  private static String text(Option option, Object value) {
-    if (value instanceof Class<?> type) {
-      return type.getTypeName();
-    }
-    if (value instanceof Enum<?> word) {
-      return word.name().toLowerCase(Locale.ROOT);
-    }
-    if (value instanceof Double fraction) {
-      return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
-          + "%";
-    }
-    if (value instanceof ExpireAfter.Policy policy) {
-      return Duration.ofMillis(policy.ttlMillis()).toString();
-    }
-    if (option == Option.EVICTION) {
-      return value.equals(true) ? "auto" : "none";
-    }
-    return value.toString();
+  /** Returns the option and where it was chosen, for a message. */
+  public String cite(Option option) {
+    return origin(option).orElse(name(option) + " (set in code)");
   }
 
   /** Returns the name of the setting that gives the option its value in a file. */
   public String name(Option option) {
-    return values.get(option) instanceof ExpireAfter.Policy policy
-        ? policy.event().toString()
-        : option.toString();
+    return get(option, ExpireAfter.Policy.class)
+        .map(policy -> policy.event().toString())
+        .orElse(option.toString());
+  }
+
+  /** Returns the option's value much as a file would give it. */
+  public String text(Option option) {
+    if (option == Option.EVICTION) {
+      return is(option, false) ? "none" : "auto";
+    }
+    return get(option).map(Choices::textOf).orElse("none");
+  }
+
+  private static String textOf(Object value) {
+    if (value instanceof Double fraction) {
+      return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
+          + "%";
+    }
+    if (value instanceof Long || value instanceof Boolean || value instanceof Duration) {
+      return value.toString();
+    }
+    if (value instanceof Enum<?> word) {
+      return word.name().toLowerCase(Locale.ROOT);
+    }
+    if (value instanceof ExpireAfter.Policy policy) {
+      return Duration.ofMillis(policy.ttlMillis()).toString();
+    }
+    if (value instanceof List<?> items) {
+      return items.stream().map(Choices::textOf).toList().toString();
+    }
+    if (value instanceof CacheEntryListenerConfiguration<?, ?> listener
+        && listener.getCacheEntryListenerFactory() != null) {
+      return textOf(listener.getCacheEntryListenerFactory());
+    }
+    if (value instanceof NamedFactory<?> factory) {
+      return factory.type().getTypeName();
+    }
+    // The application's own toString might show a password.
+    return (value instanceof Class<?> type ? type : value.getClass()).getTypeName();
   }
 
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(", ", "{", "}");
-    values.forEach((option, value) -> text.add(name(option) + "=" + text(option, value)));
+    chosen.keySet().forEach(option -> text.add(name(option) + "=" + text(option)));
     return text.toString();
   }
 }

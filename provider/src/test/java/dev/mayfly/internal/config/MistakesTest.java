@@ -28,6 +28,25 @@ class MistakesTest extends SettingsFixture {
           default.max-entries              | 5         | Did you mean 'defaults'?
           claim-timout                     | 5s        | Did you mean 'claim-timeout'?
           redis.url                        | x         | Did you mean 'redis.uri'?
+          caches.a.ttl                     | 5m        | Did you mean 'expire-after-write'?
+          defaults.time-to-live            | 5m        | Did you mean 'expire-after-write'?
+          defaults.timeToIdle              | 5m        | Did you mean 'expire-after-access'?
+          defaults.maximumSize             | 5         | Did you mean 'max-entries'?
+          redis.host                       | x         | Did you mean 'redis.uri'?
+          defaults.weakKeys                | true      | is not a setting. The names here are
+          ttl                              | 5m        | Write it as mayfly.defaults.expire-after-write
+          defaults.jitter                  | 51%       | from 0% to 50%
+          defaults.jitter                  | -1%       | from 0% to 50%
+          defaults.jitter                  | 0.1       | from 0% to 50%
+          defaults.refresh-after-write     | 100%      | below 100%
+          defaults.refresh-after-write     | 80        | with a unit
+          defaults.refresh-by              | me        | caller or background
+          defaults.on-outage               | ignore    | fail or bypass
+          defaults.cache-nulls             | none      | or a lifetime for nulls
+          defaults.codec                   | kryo      | binary, json, java
+          defaults.codec                   | java.lang.String | implements dev.mayfly.ValueCodec
+          redis.credentials                | java.lang.String | implements java.util.function.Supplier
+          redis.ssl-context                | x         | javax.net.ssl.SSLContext
           max-entries                      | 5         | Write it as mayfly.defaults.max-entries
           defaults.hz                      | 5         | Write it as mayfly.hz
           caches.max-entries               | 5         | needs both a cache and a setting
