@@ -13,22 +13,40 @@
   <name>Mayfly Redis</name>
   <description>Keeps Mayfly's caches on Redis or Valkey, shared between JVMs.</description>
 
+  <properties>
+    <!-- The oldest that works is 6.6.0.RELEASE. -->
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-jcache</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+    </dependency>
+
+    <!-- The tests look at their servers through another client than the one under test. -->
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
+      <scope>test</scope>
     </dependency>
-
     <dependency>
       <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-jcache</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
     <dependency>

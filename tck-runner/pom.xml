@@ -68,6 +68,12 @@
 
     <!-- The store on Redis, and its server. -->
     <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-redis</artifactId>
       <version>${project.version}</version>

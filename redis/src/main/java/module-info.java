@@ -6,7 +6,11 @@ module dev.mayfly.redis {
   requires dev.mayfly;
   requires static com.google.errorprone.annotations;
   requires static org.jspecify;
-  requires redis.clients.jedis;
+  requires io.netty.common;
+  requires io.netty.handler;
+  requires io.netty.resolver;
+  requires io.netty.transport;
+  requires lettuce.core;
 
   provides dev.mayfly.internal.store.RemoteStoreProvider with
       dev.mayfly.redis.store.RedisStoreProvider;

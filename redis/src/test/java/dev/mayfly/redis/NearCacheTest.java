@@ -128,13 +128,29 @@ final class NearCacheTest {
     held.join();
 
     other.put("raced", 222L);
-    // Invalidations come in order, so the one for "raced" has then been handled.
+    // Invalidations come in order. Once a read of "k" goes to the server, and so waits behind the
+    // held reply, the one for "raced" has been handled.
     other.put("k", 2L);
-    eventually(() -> assertThat(near.get("k")).isEqualTo(2));
+    var asked = new CompletableFuture<Void>();
+    relay.requests =
+        text -> {
+          if (text.contains(":s:k")) {
+            asked.complete(null);
+          }
+          return true;
+        };
+    var laterRead = inBackground(() -> eventuallyReads("k", 2L));
+    asked.join();
     released.complete(null);
 
     assertThat(slowRead.join()).isEqualTo(111);
+    laterRead.join();
     assertThat(near.get("raced")).isEqualTo(222);
+  }
+
+  private Void eventuallyReads(String key, long value) {
+    eventually(() -> assertThat(near.get(key)).isEqualTo(value));
+    return null;
   }
 
   @Test

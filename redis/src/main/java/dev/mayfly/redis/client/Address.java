@@ -2,20 +2,21 @@ package dev.mayfly.redis.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mayfly.internal.config.RedisSettings;
+import io.netty.util.NetUtil;
+import java.net.PasswordAuthentication;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
-import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.ClientSetInfoConfig;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.JedisClientConfig;
 
 /** What {@code mayfly.redis.uri} says. No message quotes the URI, since it holds passwords. */
 final class Address {
@@ -39,23 +40,23 @@ final class Address {
       List.of("trust-store", "trust-store-password", "key-store", "key-store-password");
 
   private final Mode mode;
-  private final List<HostAndPort> seeds = new ArrayList<>();
+  private final List<Endpoint> seeds = new ArrayList<>();
   private final Map<String, String> options = new HashMap<>();
-  private final @Nullable String user;
-  private final @Nullable String password;
+  private final Login login;
+  private final @Nullable Supplier<PasswordAuthentication> credentials;
   private final int database;
-  private final @Nullable SSLSocketFactory tls;
+  private final @Nullable SSLContext tls;
 
-  Address(String uri) {
-    Matcher parts = SYNTAX.matcher(uri);
+  Address(RedisSettings settings) {
+    Matcher parts = SYNTAX.matcher(settings.uri());
     require(
         parts.matches(),
         "is not of the form redis[s][-sentinel|-cluster]://[[user]:password@]host[:port][/database][?option=value]."
             + " Percent-encode any of @ / ? & % in a password");
     String kind = parts.group("mode");
     mode = kind == null ? Mode.STANDALONE : kind.equals("cluster") ? Mode.CLUSTER : Mode.SENTINEL;
-    user = decodeIfGiven(parts.group("user"));
-    password = decodeIfGiven(parts.group("password"));
+    login = Login.of(decodeIfGiven(parts.group("user")), decodeIfGiven(parts.group("password")));
+    credentials = settings.credentials().orElse(null);
     database = parts.group("database") == null ? 0 : Integer.parseInt(parts.group("database"));
     boolean secure = parts.group("tls") != null;
     for (String host : parts.group("hosts").split(",", -1)) {
@@ -71,16 +72,22 @@ final class Address {
         mode != Mode.SENTINEL || options.containsKey("primary"),
         "does not say which primary the Sentinels watch. Add ?primary=NAME");
     require(mode != Mode.CLUSTER || database == 0, "names a database, but a cluster has only 0");
-    tls = secure ? Tls.socketFactory(options) : null;
+    require(
+        secure || settings.sslContext().isEmpty(),
+        "asks for no TLS, though an SSLContext is given. Start it with rediss, or give no context");
+    require(
+        settings.sslContext().isEmpty() || TLS_OPTIONS.stream().noneMatch(options::containsKey),
+        "names a trust-store or key-store, though an SSLContext is given. Keep one of the two");
+    tls = secure ? settings.sslContext().orElseGet(() -> Tls.contextOf(options)) : null;
   }
 
-  private HostAndPort parseHost(String text) {
+  private Endpoint parseHost(String text) {
     Matcher host = HOST.matcher(text);
     require(host.matches(), "has a host that is not of the form name[:port]");
     int usualPort = mode == Mode.SENTINEL ? 26379 : 6379;
     int port = host.group("port") == null ? usualPort : Integer.parseInt(host.group("port"));
     require(port > 0 && port <= 65535, "has a port outside 1 to 65535");
-    return new HostAndPort(host.group(host.group("v6") == null ? "name" : "v6"), port);
+    return new Endpoint(host.group(host.group("v6") == null ? "name" : "v6"), port);
   }
 
   private void parseOptions(String query, boolean secure) {
@@ -116,7 +123,7 @@ final class Address {
   }
 
   /** The servers that the URI names: the only one, the Sentinels, or some of a cluster's nodes. */
-  List<HostAndPort> seeds() {
+  List<Endpoint> seeds() {
     return seeds;
   }
 
@@ -125,18 +132,44 @@ final class Address {
     return options.getOrDefault("primary", "");
   }
 
-  JedisClientConfig configFor(HostAndPort node, int connectMillis) {
-    boolean sentinel = mode == Mode.SENTINEL && seeds.contains(node);
-    @SuppressWarnings("deprecation") // Its successor reads the key stores for every connection.
-    var config = DefaultJedisClientConfig.builder().ssl(tls != null).sslSocketFactory(tls);
-    return config
-        .resp3()
-        .user(sentinel ? options.get("sentinel-user") : user)
-        .password(sentinel ? options.get("sentinel-password") : password)
-        .database(sentinel ? 0 : database)
-        .connectionTimeoutMillis(connectMillis)
-        .socketTimeoutMillis(0)
-        .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
-        .build();
+  @Nullable SSLContext tls() {
+    return tls;
+  }
+
+  /**
+   * Returns the names for which a server's certificate may be, the likeliest first. Clusters and
+   * Sentinels announce IP addresses, which certificates seldom list, so a host of the URI will do.
+   */
+  List<String> certifiedNames(Endpoint server) {
+    boolean announcedIp =
+        !seeds.contains(server)
+            && NetUtil.createByteArrayFromIpAddressString(server.host()) != null;
+    Stream<Endpoint> others = tls != null && announcedIp ? seeds.stream() : Stream.empty();
+    return Stream.concat(Stream.of(server), others).map(Endpoint::host).distinct().toList();
+  }
+
+  /** A cluster's replica redirects, but any other would answer reads with old data. */
+  boolean mustBePrimary(Endpoint server) {
+    return mode != Mode.CLUSTER && !isSentinel(server);
+  }
+
+  int databaseOf(Endpoint server) {
+    return isSentinel(server) ? 0 : database;
+  }
+
+  /** Returns the present login, which may mean waiting for the application's supplier. */
+  Login loginFor(Endpoint server) {
+    if (isSentinel(server)) {
+      return Login.of(options.get("sentinel-user"), options.get("sentinel-password"));
+    }
+    return credentials == null ? login : Login.from(credentials);
+  }
+
+  boolean loginMayChange() {
+    return credentials != null;
+  }
+
+  private boolean isSentinel(Endpoint server) {
+    return mode == Mode.SENTINEL && seeds.contains(server);
   }
 }

@@ -12,7 +12,13 @@ public final class Backoff {
   private long limitNanos = FIRST_NANOS;
 
   public void pause() {
-    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(limitNanos / 2, limitNanos));
+    LockSupport.parkNanos(nextNanos());
+  }
+
+  /** Returns the next pause, for a caller that must not block. */
+  public long nextNanos() {
+    long nanos = ThreadLocalRandom.current().nextLong(limitNanos / 2, limitNanos);
     limitNanos = Math.min(limitNanos * 2, LONGEST_NANOS);
+    return nanos;
   }
 }

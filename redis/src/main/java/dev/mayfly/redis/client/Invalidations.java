@@ -1,17 +1,14 @@
 package dev.mayfly.redis.client;
 
-import dev.mayfly.internal.store.Daemons;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.exceptions.JedisException;
 
 /**
  * Tells {@link Watcher}s of changes, through one {@link Tracker} for each primary.
@@ -19,102 +16,138 @@ import redis.clients.jedis.exceptions.JedisException;
  * <p>A watcher is trusted only while every primary has lately answered a heartbeat, which follows
  * all earlier invalidations on its connection. Trust runs out by itself, so a frozen process or a
  * silent network needs nobody to notice.
+ *
+ * <p>All of it runs on a thread of its own, so that no watcher holds up the replies to calls.
  */
 public final class Invalidations {
   private static final System.Logger LOG = System.getLogger("dev.mayfly");
-  private static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long HEARTBEAT_NANOS = TRUST_NANOS / 3;
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final Topology topology;
-  private final Links links;
-  private final long timeoutNanos;
-  private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
-  private final Routine keeper;
-  private final ThreadFactory threads;
-  private final AtomicBoolean warned = new AtomicBoolean();
+  /** How long a server that has refused is left alone. An operator may mend its ACL meanwhile. */
+  private static final long AFTER_REFUSAL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  // Guarded by this.
-  private final Map<HostAndPort, Tracker> trackers = new HashMap<>();
-  private List<Watcher> served = List.of();
+  private final Dispatcher dispatcher;
+  private final Routine thread;
+  private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
 
-  Invalidations(Topology topology, Links links, long timeoutNanos, ClassLoader loader) {
-    keeper = new Routine("heartbeat", loader, this::keepTrackers);
-    threads = new Daemons("redis-tracking", loader);
-    this.topology = topology;
-    this.links = links;
-    this.timeoutNanos = timeoutNanos;
+  // Confined to the thread.
+  private final List<Watcher> watchers = new ArrayList<>();
+  private final Map<Endpoint, Tracker> trackers = new HashMap<>();
+  private Set<Endpoint> primaries = Set.of();
+  private long nextBeatNanos = System.nanoTime();
+  private long quietUntilNanos = System.nanoTime();
+  private boolean warned;
+
+  Invalidations(Dispatcher dispatcher, ClassLoader loader) {
+    this.dispatcher = dispatcher;
+    thread = new Routine("invalidations", loader, this::run);
   }
 
+  /** Starts to watch, without waiting: {@link Watcher#changedAll} says when that has begun. */
   public void add(Watcher watcher) {
-    watchers.add(watcher);
-    keeper.wake();
+    execute(
+        () -> {
+          watchers.add(watcher);
+          nextBeatNanos = System.nanoTime();
+        });
   }
 
+  /** Ends the watching, without waiting: the watcher may still hear news that had arrived. */
   public void remove(Watcher watcher) {
-    watchers.remove(watcher);
+    execute(
+        () -> {
+          watchers.remove(watcher);
+          trackers.values().forEach(tracker -> tracker.forget(watcher));
+        });
   }
 
-  private long keepTrackers() {
-    Set<HostAndPort> primaries;
+  private void execute(Runnable task) {
+    inbox.add(task);
+    thread.wake();
+  }
+
+  private long run() {
+    do {
+      runNextTask();
+      if (System.nanoTime() - nextBeatNanos >= 0) {
+        beat();
+      }
+    } while (!inbox.isEmpty());
+    return watchers.isEmpty() && trackers.isEmpty()
+        ? Long.MAX_VALUE
+        : nextBeatNanos - System.nanoTime();
+  }
+
+  private void runNextTask() {
+    Runnable task = inbox.poll();
     try {
-      primaries = watchers.isEmpty() ? Set.of() : topology.routes().primaries();
-    } catch (JedisException notKnownYet) {
-      return SETTLING_NANOS;
+      if (task != null) {
+        task.run();
+      }
+    } catch (RuntimeException | Error e) {
+      // A watcher has failed, so it or the next may have missed a change.
+      trackers.values().forEach(Tracker::close);
+      throw e;
     }
-    replaceTrackers(List.copyOf(watchers), primaries).forEach(Tracker::beat);
-    return HEARTBEAT_NANOS;
   }
 
-  private synchronized List<Tracker> replaceTrackers(
-      List<Watcher> wanted, Set<HostAndPort> primaries) {
-    if (!wanted.equals(served) || !primaries.equals(trackers.keySet())) {
+  private void beat() {
+    Routes routes = dispatcher.topology.routes();
+    boolean settling = routes == null && !dispatcher.discovery.isOpen();
+    nextBeatNanos = System.nanoTime() + (settling ? SETTLING_NANOS : HEARTBEAT_NANOS);
+    Set<Endpoint> wanted = routes == null || watchers.isEmpty() ? Set.of() : routes.primaries();
+    if (!wanted.equals(primaries)) {
       trackers.values().forEach(Tracker::close);
       trackers.clear();
-      reviewTrust();
-      served = wanted;
+      primaries = wanted;
     }
-    for (HostAndPort primary : primaries) {
-      Tracker tracker = trackers.get(primary);
-      if (tracker == null || tracker.hasEnded()) {
-        tracker = new Tracker(primary, served, links, timeoutNanos, this::reviewTrust);
-        trackers.put(primary, tracker);
-        start(tracker);
-      }
-    }
-    return List.copyOf(trackers.values());
+    primaries.forEach(this::beat);
   }
 
-  private void start(Tracker tracker) {
-    threads.newThread(() -> run(tracker)).start();
-  }
-
-  private void run(Tracker tracker) {
-    try {
-      tracker.run();
-    } catch (JedisException e) {
-      Fault fault = new Fault(e);
-      if (!fault.mayPass() && !warned.getAndSet(true)) {
-        LOG.log(
-            Level.WARNING,
-            "The server sends no invalidations, so near caches are bypassed and events come late. "
-                + fault.advice());
-      }
+  private void beat(Endpoint primary) {
+    Tracker tracker = trackers.get(primary);
+    if (tracker != null && !tracker.hasEnded()) {
+      tracker.beat();
+    } else if (System.nanoTime() - quietUntilNanos >= 0
+        && !dispatcher.node(primary).breaker.isOpen()) {
+      tracker =
+          new Tracker(dispatcher.connector, this::execute, watchers, this::reviewTrust, this::note);
+      trackers.put(primary, tracker);
+      tracker.start(primary);
     }
   }
 
-  private synchronized void reviewTrust() {
+  private void note(Fault fault) {
+    if (fault.mayPass()) {
+      return;
+    }
+    quietUntilNanos = System.nanoTime() + AFTER_REFUSAL_NANOS;
+    if (!warned && !fault.isClosed()) {
+      warned = true;
+      LOG.log(
+          Level.WARNING,
+          "The server sends no invalidations (%s), so near caches are bypassed and events come late. %s"
+              .formatted(fault.detail(), fault.advice()));
+    }
+  }
+
+  private void reviewTrust() {
     long now = System.nanoTime();
-    long left =
-        trackers.values().stream()
-            .mapToLong(tracker -> TRUST_NANOS - tracker.silenceNanos(now))
-            .min()
-            .orElse(0);
-    served.forEach(watcher -> watcher.trustUntil(now + Math.max(0, left)));
+    for (Watcher watcher : watchers) {
+      long silenceNanos =
+          primaries.stream()
+              .map(trackers::get)
+              .mapToLong(
+                  tracker -> tracker == null ? Long.MAX_VALUE : tracker.silenceNanos(watcher, now))
+              .max()
+              .orElse(Long.MAX_VALUE);
+      watcher.trustUntil(now + Math.max(0, TRUST_NANOS - silenceNanos));
+    }
   }
 
   void close() {
-    keeper.close();
-    replaceTrackers(List.of(), Set.of());
+    thread.close();
   }
 }

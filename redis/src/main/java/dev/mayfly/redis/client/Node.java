@@ -1,187 +1,205 @@
 package dev.mayfly.redis.client;
 
-import dev.mayfly.redis.client.Attempt.Failure;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.exceptions.JedisConnectionException;
-import redis.clients.jedis.exceptions.JedisException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Carries requests to one server, and lets busy threads share their round trips.
+ * One primary: the connection that all callers share, and its breaker. Confined to the I/O thread,
+ * but for {@link #breaker} and {@link #session}.
  *
- * <p>System calls cost both ends more than a brief request does. So only a few such trips are under
- * way at once, and a thread that finds no free lane queues. When a trip ends, the first in the
- * queue gets its lane and takes the others' requests along. A lone caller never waits or changes
- * threads, as it would with a thread that does all the I/O. SharedTripsTest holds it to all this.
+ * <p>Requests queue until the I/O thread has taken all that are ready, and leave in one write:
+ * system calls cost both ends more than a brief request does.
+ *
+ * <p>The breaker opens when a call has used up its time-out and the server has served nobody during
+ * the second half of it. Counting failures instead would open it at the first blip under many
+ * threads, and only after many time-outs under one. BreakerTest holds it to this.
  */
 final class Node {
-  private static final int LANES = Math.max(2, Runtime.getRuntime().availableProcessors());
-  private static final long TRUSTED_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long RECONNECT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  private enum Turn {
-    WAIT,
-    LEAD,
-    DONE
+  final Endpoint endpoint;
+  final Breaker breaker;
+  private final Dispatcher dispatcher;
+  private final Queue<Exchange> queue = new ArrayDeque<>();
+  private final Runnable flush = this::flush;
+
+  private @Nullable Pipeline pipeline;
+  private volatile Object session = new Object();
+  private boolean flushDue;
+  private boolean connecting;
+  private boolean retired;
+  private long servedNanos;
+
+  Node(Endpoint endpoint, Dispatcher dispatcher) {
+    this.endpoint = endpoint;
+    this.dispatcher = dispatcher;
+    breaker = new Breaker(endpoint, dispatcher::announceRecovery);
+    servedNanos = System.nanoTime() - dispatcher.timeoutNanos;
   }
 
-  private static final class Caller {
-    final Thread thread = Thread.currentThread();
-    final Attempt attempt;
-    final long deadlineNanos;
-    volatile Turn turn = Turn.WAIT;
-
-    Caller(Attempt attempt, long deadlineNanos) {
-      this.attempt = attempt;
-      this.deadlineNanos = deadlineNanos;
-    }
-
-    void tell(Turn next) {
-      turn = next;
-      LockSupport.unpark(thread);
-    }
+  /**
+   * Returns what stays the same for as long as requests go to one connection, so to one process.
+   */
+  Object session() {
+    return session;
   }
 
-  private final HostAndPort address;
-  private final Links links;
-
-  // Guarded by this. Nobody queues while a lane is free.
-  private final Queue<Caller> queue = new ArrayDeque<>();
-  private int freeLanes = LANES;
-
-  Node(HostAndPort address, Links links) {
-    this.address = address;
-    this.links = links;
+  void send(Exchange exchange) {
+    queue.add(exchange);
+    flushSoon();
   }
 
-  /** Makes a trip of its own. Afterwards each attempt has its reply or its failure. */
-  void send(List<Attempt> attempts, long deadlineNanos) {
-    try {
-      links.use(address, deadlineNanos, link -> exchange(link, attempts));
-    } catch (JedisException e) {
-      attempts.forEach(attempt -> attempt.fail(e));
+  private void flushSoon() {
+    if (!flushDue && !queue.isEmpty()) {
+      flushDue = true;
+      dispatcher.runLater(flush);
     }
   }
 
-  private static List<Object> exchange(Link link, List<Attempt> attempts) {
-    if (link.idleNanos() > TRUSTED_IDLE_NANOS
-        && !attempts.stream().allMatch(attempt -> attempt.request.isRepeatable())) {
-      // A write to a link that died while idle would have to be reported as perhaps done.
-      link.ping();
+  private void flush() {
+    flushDue = false;
+    if (pipeline != null && !pipeline.connection.isOpen()) {
+      disconnect("the connection was lost");
     }
-    int commands = 0;
-    for (Attempt attempt : attempts) {
-      attempt.sendOn(link);
-      commands += attempt.commands();
-    }
-    List<Object> replies = link.getMany(commands);
-    int read = 0;
-    for (Attempt attempt : attempts) {
-      read += attempt.commands();
-      attempt.receive(replies.get(read - 1));
-      Failure failure = attempt.failure();
-      if (failure != null && failure.fault().isFromReplica()) {
-        // A new connection to the same name may lead to the new primary.
-        link.setBroken();
-      }
-    }
-    return replies;
-  }
-
-  /** Like {@link #send}, but perhaps on another thread's trip. */
-  void sendShared(Attempt attempt, long deadlineNanos) {
-    if (isVirtual(Thread.currentThread())) {
-      // Its interruption closes its socket, which must not fail others' writes.
-      send(List.of(attempt), deadlineNanos);
+    Pipeline current = pipeline;
+    if (current == null) {
+      connect();
       return;
     }
-    Caller caller = new Caller(attempt, deadlineNanos);
-    if (takeLaneOrQueue(caller) || await(caller) == Turn.LEAD) {
-      lead(caller);
-    }
-  }
-
-  /** Java 17 has no method for this, and no virtual threads. */
-  private static boolean isVirtual(Thread thread) {
-    return thread.getClass().getName().equals("java.lang.VirtualThread");
-  }
-
-  private synchronized boolean takeLaneOrQueue(Caller caller) {
-    if (freeLanes == 0) {
-      queue.add(caller);
-      return false;
-    }
-    freeLanes--;
-    return true;
-  }
-
-  /** Like a read from a socket, it ignores interruption. */
-  private Turn await(Caller caller) {
-    boolean interrupted = false;
-    while (caller.turn == Turn.WAIT) {
-      long nanos = caller.deadlineNanos - System.nanoTime();
-      if (nanos > 0) {
-        LockSupport.parkNanos(this, nanos);
-      } else if (leaveQueue(caller)) {
-        caller.attempt.fail(new JedisConnectionException("earlier requests have no reply yet"));
-        caller.turn = Turn.DONE;
-      } else {
-        // The trip that has its request ends by the earliest of its callers' deadlines.
-        LockSupport.park(this);
+    while (current.hasRoom() && !queue.isEmpty()) {
+      Exchange exchange = queue.remove();
+      if (exchange.isWanted()) {
+        current.add(exchange);
       }
-      interrupted |= Thread.interrupted();
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    return caller.turn;
+    current.flush();
   }
 
-  private synchronized boolean leaveQueue(Caller caller) {
-    return queue.remove(caller);
+  private void connect() {
+    if (connecting || queue.isEmpty()) {
+      return;
+    }
+    connecting = true;
+    dispatcher.whenDone(
+        dispatcher.connector.connect(endpoint),
+        connection -> {
+          connecting = false;
+          adopt(connection);
+        },
+        // After a pause, so that many callers make no storm of connections.
+        fault -> dispatcher.schedule(() -> failToConnect(fault), RECONNECT_NANOS));
   }
 
-  private void lead(Caller leader) {
-    List<Caller> others = List.of();
-    try {
-      others = takeQueue();
-      List<Attempt> attempts = new ArrayList<>(others.size() + 1);
-      attempts.add(leader.attempt);
-      long deadlineNanos = leader.deadlineNanos;
-      for (Caller other : others) {
-        attempts.add(other.attempt);
-        deadlineNanos += Math.min(0, other.deadlineNanos - deadlineNanos);
-      }
-      send(attempts, deadlineNanos);
-    } catch (RuntimeException | Error e) {
-      var failure = new JedisConnectionException("the sending thread failed", e);
-      others.forEach(other -> other.attempt.fail(failure));
-      throw e;
-    } finally {
-      // Before the lane, so that those who come straight back can join the next trip.
-      others.forEach(other -> other.tell(Turn.DONE));
-      passLane();
+  private void failToConnect(Fault fault) {
+    connecting = false;
+    emptyQueue(exchange -> exchange.fail(fault));
+  }
+
+  private void adopt(Connection connection) {
+    if (retired || breaker.isOpen() || pipeline != null) {
+      connection.close();
+    } else {
+      pipeline = new Pipeline(connection, this);
+      flush();
     }
   }
 
-  private synchronized List<Caller> takeQueue() {
-    List<Caller> taken = queue.isEmpty() ? List.of() : new ArrayList<>(queue);
+  /** Takes note of a reply, or of the fault that came in its place. */
+  void answered(Pipeline source, @Nullable Fault fault) {
+    if (fault == null || !fault.isDown()) {
+      servedNanos = System.nanoTime();
+    } else if (fault.isFromReplica() && source == pipeline) {
+      // A new connection to the same name may lead to the new primary.
+      leaveConnection();
+    }
+    flushSoon();
+  }
+
+  /** Takes note that a call has waited a whole time-out for this server. */
+  void timedOut(Request request, Fault fault) {
+    if (retired
+        || breaker.isOpen()
+        || System.nanoTime() - servedNanos < dispatcher.timeoutNanos / 2) {
+      return;
+    }
+    breaker.open(fault);
+    disconnect(fault.detail());
+    emptyQueue(Exchange::route);
+    probe(request.probe());
+  }
+
+  /** Asks on a new connection, since an old one can stay dead after its server is back. */
+  private void probe(Request request) {
+    if (retired) {
+      return;
+    }
+    dispatcher.whenDone(
+        dispatcher.connector.connect(endpoint),
+        connection ->
+            dispatcher.whenDone(
+                dispatcher.connector.ask(connection, request),
+                reply -> recover(connection),
+                fault -> {
+                  connection.close();
+                  probeFailed(request, fault);
+                }),
+        fault -> probeFailed(request, fault));
+  }
+
+  private void probeFailed(Request request, Fault fault) {
+    if (fault.isDown()) {
+      dispatcher.topology.suspect();
+      dispatcher.schedule(() -> probe(request), PROBE_NANOS);
+    } else {
+      // Callers must hear a refusal, such as of their password, in the server's own words.
+      breaker.close("answers again");
+    }
+  }
+
+  private void recover(Connection connection) {
+    breaker.close("answers again");
+    adopt(connection);
+  }
+
+  /** Ends the use of a server that is no longer a primary. */
+  void retire() {
+    retired = true;
+    leaveConnection();
+    breaker.close("has been replaced");
+    emptyQueue(Exchange::reroute);
+  }
+
+  /** Gives the replies that are due a moment to arrive, since a write without one is in doubt. */
+  private void leaveConnection() {
+    Pipeline left = detach();
+    if (left != null) {
+      left.drain();
+      dispatcher.schedule(left.connection::close, dispatcher.timeoutNanos / 4);
+    }
+  }
+
+  private void disconnect(String reason) {
+    Pipeline left = detach();
+    if (left != null) {
+      left.connection.close(reason);
+    }
+  }
+
+  private @Nullable Pipeline detach() {
+    Pipeline left = pipeline;
+    pipeline = null;
+    session = new Object();
+    return left;
+  }
+
+  private void emptyQueue(Consumer<Exchange> action) {
+    List<Exchange> waiting = List.copyOf(queue);
     queue.clear();
-    return taken;
-  }
-
-  private void passLane() {
-    Caller next;
-    synchronized (this) {
-      next = queue.poll();
-      freeLanes += next == null ? 1 : 0;
-    }
-    if (next != null) {
-      next.tell(Turn.LEAD);
-    }
+    waiting.forEach(action);
   }
 }

@@ -18,6 +18,16 @@ public final class Replies {
     return new String((byte[]) requireNonNull(reply), UTF_8);
   }
 
+  /** Reads the text under a name in a map. */
+  static String field(List<?> map, String name) {
+    for (int i = 0; i < map.size(); i += 2) {
+      if (text(map.get(i)).equals(name)) {
+        return text(map.get(i + 1));
+      }
+    }
+    return "";
+  }
+
   /** Reads an integer, or a string that holds one. */
   public static long number(@Nullable Object reply) {
     return reply instanceof Long number ? number : Long.parseLong(text(reply));

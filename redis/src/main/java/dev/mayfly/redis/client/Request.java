@@ -1,92 +1,101 @@
 package dev.mayfly.redis.client;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.args.Rawable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** One command or script, where it must go, and whether it may be sent twice. */
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One command or script, where it must go, and whether it may be sent twice. An argument is a
+ * {@code byte[]}, which must not change afterwards, or is sent as its text.
+ */
 public final class Request {
-  private final Command command;
+  private static final byte[][] NO_KEYS = {};
+
+  private final CommandType command;
   private final @Nullable Script script;
   private final byte[][] keys;
   private final Object[] arguments;
-  private final Function<Routes, HostAndPort> target;
+  private final @Nullable Endpoint server;
   private final boolean repeatable;
 
   private Request(
-      Command command,
+      CommandType command,
       @Nullable Script script,
       byte[][] keys,
       Object[] arguments,
-      Function<Routes, HostAndPort> target,
+      @Nullable Endpoint server,
       boolean repeatable) {
     this.command = command;
     this.script = script;
     this.keys = keys;
     this.arguments = arguments;
-    this.target = target;
+    this.server = server;
     this.repeatable = repeatable;
   }
 
   /** A command that is harmless to repeat. Its first argument is a key. */
-  public static Request command(Command command, byte[] key, Object... arguments) {
-    return new Request(
-        command, null, new byte[][] {key}, arguments, routes -> routes.ownerOf(key), true);
+  public static Request command(CommandType command, byte[] key, Object... arguments) {
+    return new Request(command, null, new byte[][] {key}, arguments, null, true);
+  }
+
+  /** A command without a key that is harmless to repeat, for any primary. */
+  static Request keyless(CommandType command, Object... arguments) {
+    return new Request(command, null, NO_KEYS, arguments, null, true);
   }
 
   /** A command that is harmless to repeat, for one primary or, once that is gone, for any. */
-  static Request on(HostAndPort node, Command command, Object... arguments) {
-    return new Request(
-        command, null, new byte[0][], arguments, routes -> routes.orAnother(node), true);
+  static Request on(Endpoint primary, CommandType command, Object... arguments) {
+    return new Request(command, null, NO_KEYS, arguments, primary, true);
   }
 
   /** A script that is harmless to repeat. Its keys share a slot. */
   public static Request repeatable(Script script, byte[][] keys, Object... arguments) {
-    return script(script, keys, arguments, true);
+    return new Request(CommandType.EVALSHA, script, keys, arguments, null, true);
   }
 
   /** A script that is never sent again once it may have run. Its keys share a slot. */
   public static Request write(Script script, byte[][] keys, Object... arguments) {
-    return script(script, keys, arguments, false);
+    return new Request(CommandType.EVALSHA, script, keys, arguments, null, false);
   }
 
-  private static Request script(
-      Script script, byte[][] keys, Object[] arguments, boolean repeatable) {
-    return new Request(
-        Command.EVALSHA, script, keys, arguments, routes -> routes.ownerOf(keys[0]), repeatable);
+  Endpoint target(Routes routes) {
+    return keys.length > 0 ? routes.ownerOf(keys[0]) : routes.orAnother(server);
   }
 
-  HostAndPort target(Routes routes) {
-    return target.apply(routes);
-  }
-
-  /** Whether its cost is that of one entry, so that others' requests may queue behind it. */
-  boolean isBrief() {
-    return script != null || command == Command.GET;
+  /**
+   * Returns a cheap read that tells whether the server could serve this request. A cluster that is
+   * down still answers {@code PING}.
+   */
+  Request probe() {
+    return keys.length > 0 ? command(CommandType.EXISTS, keys[0]) : keyless(CommandType.PING);
   }
 
   boolean isRepeatable() {
     return repeatable;
   }
 
-  CommandArguments encode(boolean withSource) {
-    var encoded = new CommandArguments(withSource ? Command.EVAL : command);
-    if (script != null) {
-      encoded.add(uncopied(withSource ? script.source : script.digest)).add(keys.length);
-    }
-    for (byte[] key : keys) {
-      encoded.add(uncopied(key));
-    }
-    for (Object argument : arguments) {
-      encoded.add(argument instanceof byte[] bytes ? uncopied(bytes) : argument);
-    }
-    return encoded;
+  @Nullable Script script() {
+    return script;
   }
 
-  private static Rawable uncopied(byte[] bytes) {
-    return () -> bytes;
+  CommandType type(boolean withSource) {
+    return withSource ? CommandType.EVAL : command;
+  }
+
+  CommandArgs<byte[], byte[]> encode(boolean withSource) {
+    var encoded = new CommandArgs<>(ByteArrayCodec.INSTANCE);
+    if (script != null) {
+      encoded.add(withSource ? script.source : script.digest).add(keys.length);
+    }
+    for (byte[] key : keys) {
+      encoded.add(key);
+    }
+    for (Object argument : arguments) {
+      encoded.add(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
+    }
+    return encoded;
   }
 }

@@ -1,67 +1,91 @@
 package dev.mayfly.redis.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.StoreUnavailableException.Outcome;
+import io.lettuce.core.protocol.CommandType;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol.Command;
 
 /**
- * Pages of matching keys from each primary in turn. A page may be empty or repeat a key. If a
- * primary is replaced meanwhile, its successor is scanned from the start.
+ * Pages of matching keys from each primary in turn. A page may be empty or repeat a key.
+ *
+ * <p>A cursor means something only to the process that gave it: another hashes with another seed,
+ * and would skip keys. So a primary is scanned from the start after any reconnection, and so is its
+ * successor.
  */
 public final class Scan implements Iterator<List<String>> {
   private static final String START = "0";
   private static final int KEYS_PER_STEP = 500;
+  private static final int MOST_RESTARTS = 20;
 
   private final Client client;
-  private final Topology topology;
+  private final Dispatcher dispatcher;
   private final String pattern;
-  private final Set<HostAndPort> finished = new HashSet<>();
-  private @Nullable HostAndPort node;
+  private final Set<Endpoint> finished = new HashSet<>();
+  private @Nullable Endpoint primary;
+  private @Nullable Object session;
   private String cursor = START;
+  private int restarts;
 
-  Scan(Client client, Topology topology, String prefix) {
+  Scan(Client client, Dispatcher dispatcher, String pattern) {
     this.client = client;
-    this.topology = topology;
-    pattern = prefix + "*";
+    this.dispatcher = dispatcher;
+    this.pattern = pattern;
+    if (dispatcher.topology.routes() == null) {
+      // Any request waits until the primaries are known.
+      client.call(Request.keyless(CommandType.PING));
+    }
   }
 
   @Override
   public boolean hasNext() {
-    if (node == null) {
+    if (primary == null) {
       cursor = START;
-      node =
-          primaries().stream()
-              .filter(primary -> !finished.contains(primary))
-              .findAny()
-              .orElse(null);
+      primary = primaries().stream().filter(p -> !finished.contains(p)).findAny().orElse(null);
+      session = primary == null ? null : dispatcher.node(primary).session();
     }
-    return node != null;
+    return primary != null;
   }
 
   @Override
   public List<String> next() {
-    HostAndPort asked = hasNext() ? node : null;
+    Endpoint asked = hasNext() ? primary : null;
     if (asked == null) {
       throw new NoSuchElementException();
     }
     Object[] arguments = {cursor, "MATCH", pattern, "COUNT", KEYS_PER_STEP};
-    List<?> reply = Replies.list(client.call(Request.on(asked, Command.SCAN, arguments)));
+    List<?> reply = Replies.list(client.call(Request.on(asked, CommandType.SCAN, arguments)));
+    if (!primaries().contains(asked) || !dispatcher.node(asked).session().equals(session)) {
+      restart(asked);
+      return List.of();
+    }
     cursor = Replies.text(reply.get(0));
-    if (!primaries().contains(asked)) {
-      node = null;
-    } else if (cursor.equals(START)) {
+    if (cursor.equals(START)) {
       finished.add(asked);
-      node = null;
+      primary = null;
     }
     return Replies.list(reply.get(1)).stream().map(Replies::text).toList();
   }
 
-  private Set<HostAndPort> primaries() {
-    return topology.routes().primaries();
+  /** Returns how often it has begun a primary anew, and so may have repeated many keys. */
+  public int restarts() {
+    return restarts;
+  }
+
+  private void restart(Endpoint asked) {
+    primary = null;
+    if (++restarts > MOST_RESTARTS) {
+      Fault fault = Fault.silence("the connection kept breaking during a scan");
+      throw client.explain(fault, asked, Outcome.NOT_WRITTEN);
+    }
+  }
+
+  private Set<Endpoint> primaries() {
+    return requireNonNull(dispatcher.topology.routes()).primaries();
   }
 }

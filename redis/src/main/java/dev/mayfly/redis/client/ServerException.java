@@ -7,26 +7,42 @@ import org.jspecify.annotations.Nullable;
 public final class ServerException extends StoreUnavailableException {
   private static final long serialVersionUID = 1L;
 
+  /** Who or what can end the trouble. */
+  enum Kind {
+    OUTAGE,
+    FULL,
+    REFUSAL
+  }
+
+  private final Kind kind;
   private final String problem;
   private final String advice;
-  private final boolean full;
 
+  /** Makes one that is neither an outage nor a full server. */
   public ServerException(
       String problem, Outcome outcome, String advice, @Nullable Throwable cause) {
-    this(problem, outcome, advice, cause, /* full= */ false);
+    this(Kind.REFUSAL, problem, outcome, advice, cause);
   }
 
   ServerException(
-      String problem, Outcome outcome, String advice, @Nullable Throwable cause, boolean full) {
+      Kind kind, String problem, Outcome outcome, String advice, @Nullable Throwable cause) {
     super(problem + " " + describe(outcome) + " " + advice, outcome, cause);
     this.problem = problem;
     this.advice = advice;
-    this.full = full;
+    this.kind = kind;
+  }
+
+  /**
+   * Whether the trouble may pass by itself: a time-out, no connection, an open breaker, or a server
+   * that is loading, busy or failing over. A wrong password, ACL or certificate is no outage.
+   */
+  public boolean isOutage() {
+    return kind == Kind.OUTAGE;
   }
 
   /** Whether the server refused for lack of memory. */
   public boolean isFull() {
-    return full;
+    return kind == Kind.FULL;
   }
 
   private static String describe(Outcome outcome) {
@@ -39,6 +55,6 @@ public final class ServerException extends StoreUnavailableException {
 
   /** Returns the same failure for a call whose earlier steps have an outcome of their own. */
   public ServerException with(Outcome outcome) {
-    return new ServerException(problem, outcome, advice, getCause(), full);
+    return new ServerException(kind, problem, outcome, advice, getCause());
   }
 }

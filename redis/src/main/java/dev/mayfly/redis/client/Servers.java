@@ -1,33 +1,32 @@
 package dev.mayfly.redis.client;
 
+import dev.mayfly.internal.config.RedisSettings;
+import dev.mayfly.internal.store.Daemons;
 import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import redis.clients.jedis.HostAndPort;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** One manager's way to its servers. It connects on first use, and again after any fault. */
 public final class Servers {
-  final Address address;
-  final long timeoutNanos;
-  final Links links;
-  final Topology topology;
-  private final Map<HostAndPort, Node> nodes = new ConcurrentHashMap<>();
+  /** Cloud services end a connection whose token has expired, unless it has shown a newer one. */
+  private static final Duration LOGIN_CHECK = Duration.ofSeconds(30);
+
+  private final ExecutorService workers;
+  private final Connector connector;
+  private final Dispatcher dispatcher;
   private final Invalidations invalidations;
+  private final SpinWait spinWait = new SpinWait();
 
-  public Servers(String uri, Duration timeout, ClassLoader loader) {
-    address = new Address(uri);
-    timeoutNanos = timeout.toNanos();
-    links = new Links(address, timeoutNanos, loader);
-    topology = new Topology(address, links, timeoutNanos, loader);
-    invalidations = new Invalidations(topology, links, timeoutNanos, loader);
-  }
-
-  Node node(HostAndPort where) {
-    return nodes.computeIfAbsent(where, unused -> new Node(where, links));
+  public Servers(RedisSettings settings, ClassLoader loader) {
+    Address address = new Address(settings);
+    workers = Executors.newCachedThreadPool(new Daemons("redis-worker", loader));
+    connector = new Connector(address, settings.timeout(), LOGIN_CHECK, workers, loader);
+    dispatcher = new Dispatcher(address, connector, settings.timeout().toNanos(), workers, loader);
+    invalidations = new Invalidations(dispatcher, loader);
   }
 
   public Client clientFor(String cacheName) {
-    return new Client(this, cacheName, timeoutNanos);
+    return new Client(dispatcher, spinWait, cacheName, dispatcher.timeoutNanos);
   }
 
   public Invalidations invalidations() {
@@ -36,8 +35,9 @@ public final class Servers {
 
   /** Ends every connection and thread. Calls in flight fail at once. */
   public void close() {
-    links.close();
+    dispatcher.close();
     invalidations.close();
-    topology.close();
+    connector.close();
+    workers.shutdownNow();
   }
 }

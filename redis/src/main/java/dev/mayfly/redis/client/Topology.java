@@ -1,17 +1,18 @@
 package dev.mayfly.redis.client;
 
 import dev.mayfly.redis.client.Address.Mode;
+import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.exceptions.JedisConnectionException;
-import redis.clients.jedis.exceptions.JedisDataException;
-import redis.clients.jedis.exceptions.JedisException;
 
 /**
  * Keeps the {@link Routes} current by asking a Sentinel or a cluster node, twice a second and when
@@ -22,22 +23,30 @@ final class Topology {
   private static final long MIN_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final Address address;
-  private final Links links;
+  private final Connector connector;
   private final long timeoutNanos;
+  private final Consumer<Routes> onChange;
   private final Routine refresher;
 
-  /** Whom to ask, the first one first. Confined to the refresher. */
-  private final List<HostAndPort> informants;
+  // Confined to the refresher. The first informant is asked first.
+  private final List<Endpoint> informants;
+  private final Map<Endpoint, CompletableFuture<Connection>> connections = new HashMap<>();
 
   private volatile @Nullable Routes routes;
-  private volatile JedisException lastFailure = new JedisConnectionException("no reply came");
+  private volatile Fault lastFault = Fault.noReply();
   private volatile boolean suspect;
   private volatile long refreshedNanos = System.nanoTime();
 
-  Topology(Address address, Links links, long timeoutNanos, ClassLoader loader) {
+  Topology(
+      Address address,
+      Connector connector,
+      long timeoutNanos,
+      ClassLoader loader,
+      Consumer<Routes> onChange) {
     this.address = address;
-    this.links = links;
+    this.connector = connector;
     this.timeoutNanos = timeoutNanos;
+    this.onChange = onChange;
     refresher = new Routine("topology", loader, this::refresh);
     informants = new ArrayList<>(address.seeds());
     if (address.mode() == Mode.STANDALONE) {
@@ -45,14 +54,18 @@ final class Topology {
     }
   }
 
-  /** Returns the latest routes, or throws the reason why there are none yet. */
-  Routes routes() {
+  /** Returns the latest routes, or null and starts to look for them. It never waits. */
+  @Nullable Routes routes() {
     Routes known = routes;
     if (known == null) {
       refresher.start();
-      throw lastFailure;
     }
     return known;
+  }
+
+  /** Returns the reason why there are no routes yet. */
+  Fault lastFault() {
+    return lastFault;
   }
 
   /** Says that the routes may be out of date. */
@@ -70,11 +83,19 @@ final class Topology {
       Collections.rotate(informants, -1);
     }
     for (int tried = 0; tried < informants.size(); tried++) {
+      Endpoint informant = informants.get(0);
       try {
-        adopt(ask(informants.get(0)));
+        adopt(ask(informant));
         break;
-      } catch (JedisException e) {
-        lastFailure = e;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        break;
+      } catch (ExecutionException | TimeoutException | Fault e) {
+        lastFault = Fault.of(e);
+        // A slow connection is left to come about, or a short time-out would never allow one.
+        if (connections.containsKey(informant) && connections.get(informant).isDone()) {
+          hangUp(informant);
+        }
         Collections.rotate(informants, -1);
       }
     }
@@ -83,33 +104,48 @@ final class Topology {
   }
 
   private void adopt(Routes found) {
+    if (found.equals(routes)) {
+      return;
+    }
     routes = found;
-    informants.removeIf(node -> !found.members().contains(node) && !address.seeds().contains(node));
+    onChange.accept(found);
+    for (Endpoint node : List.copyOf(informants)) {
+      if (!found.members().contains(node) && !address.seeds().contains(node)) {
+        informants.remove(node);
+        hangUp(node);
+      }
+    }
     found.members().stream().filter(node -> !informants.contains(node)).forEach(informants::add);
   }
 
-  private Routes ask(HostAndPort node) {
-    // Half a time-out, so that a waiting call has time for the next informant's answer.
-    return links.use(
-        node,
-        System.nanoTime() + timeoutNanos / 2,
-        link -> address.mode() == Mode.CLUSTER ? askCluster(link) : askSentinel(link));
-  }
-
-  private static Routes askCluster(Link link) {
-    Object slots = link.executeCommand(new CommandArguments(Command.CLUSTER).add("SLOTS"));
-    return Routes.ofSlots(slots, link.getHostAndPort());
-  }
-
-  private Routes askSentinel(Link link) {
-    String name = address.primaryName();
-    Object primary =
-        link.executeCommand(
-            new CommandArguments(Command.SENTINEL).add("GET-MASTER-ADDR-BY-NAME").add(name));
-    if (primary == null) {
-      throw new JedisDataException("NOPRIMARY The Sentinel watches no primary named " + name);
+  private void hangUp(Endpoint informant) {
+    CompletableFuture<Connection> connection = connections.remove(informant);
+    if (connection != null) {
+      var unused = connection.thenAccept(Connection::close);
     }
-    return Routes.toOnly(Routes.parse(primary, link.getHostAndPort()));
+  }
+
+  private Routes ask(Endpoint informant)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    boolean cluster = address.mode() == Mode.CLUSTER;
+    Request question =
+        cluster
+            ? Request.keyless(CommandType.CLUSTER, "SLOTS")
+            : Request.keyless(
+                CommandType.SENTINEL, "GET-MASTER-ADDR-BY-NAME", address.primaryName());
+    // Half a time-out, so that a waiting call has time for the next informant's answer.
+    Object reply =
+        connections
+            .computeIfAbsent(informant, connector::connect)
+            .thenCompose(connection -> connection.send(question))
+            .get(timeoutNanos / 2, TimeUnit.NANOSECONDS);
+    if (cluster) {
+      return Routes.ofSlots(reply, informant);
+    }
+    if (reply == null) {
+      throw Fault.error("NOPRIMARY The Sentinel watches no primary named " + address.primaryName());
+    }
+    return Routes.toOnly(Routes.parse(reply, informant));
   }
 
   void close() {

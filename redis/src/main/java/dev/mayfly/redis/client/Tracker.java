@@ -1,131 +1,175 @@
 package dev.mayfly.redis.client;
 
-import java.util.HashMap;
+import io.lettuce.core.api.push.PushMessage;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.protocol.CommandType;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.exceptions.JedisException;
 
 /**
- * Reads one server's invalidations until the connection ends.
+ * Hears one server's invalidations until its connection ends. Confined to the thread of {@link
+ * Invalidations}, which gets pushes and replies in the order of their arrival.
  *
- * <p>It tracks by prefix ({@code BCAST}), so the server remembers nothing per key and the pooled
- * connections that read need no tracking of their own.
+ * <p>It tracks by prefix ({@code BCAST}), so the server remembers nothing per key and the
+ * connection that reads needs no tracking of its own. A new watcher's prefixes join those on the
+ * connection, and the other watchers miss nothing.
  */
 final class Tracker {
-  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final Request PING = Request.keyless(CommandType.PING);
 
-  private final HostAndPort node;
+  /** A server cannot drop a single prefix, so only a new connection is rid of unwanted ones. */
+  private static final int MOST_UNWANTED_PREFIXES = 100;
+
+  private final Connector connector;
+  private final Executor thread;
   private final List<Watcher> watchers;
-  private final Map<String, Watcher> byPrefix = new HashMap<>();
-  private final Links links;
-  private final long timeoutNanos;
   private final Runnable onNews;
+  private final Consumer<Fault> onFault;
+  private final Set<String> prefixes = new HashSet<>();
 
-  /** Set while the server is tracking and the watchers have forgotten all that came before. */
-  private volatile @Nullable Link live;
+  /** Those whose prefixes the server tracks, and that have forgotten all that came before. */
+  private final Set<Watcher> served = new HashSet<>();
 
-  private volatile boolean ended;
-  private volatile boolean awaitingPong;
-  private volatile long pingedNanos;
-  private volatile long confirmedNanos;
+  private @Nullable Connection connection;
+  private boolean awaitingReply;
+  private boolean ended;
+  private long confirmedNanos;
 
+  /** Makes a tracker for a list of watchers, which {@code thread} may go on changing. */
   Tracker(
-      HostAndPort node, List<Watcher> watchers, Links links, long timeoutNanos, Runnable onNews) {
-    this.node = node;
+      Connector connector,
+      Executor thread,
+      List<Watcher> watchers,
+      Runnable onNews,
+      Consumer<Fault> onFault) {
+    this.connector = connector;
+    this.thread = thread;
     this.watchers = watchers;
-    this.links = links;
-    this.timeoutNanos = timeoutNanos;
     this.onNews = onNews;
-    for (Watcher watcher : watchers) {
-      watcher.prefixes().forEach(prefix -> byPrefix.put(prefix, watcher));
+    this.onFault = onFault;
+  }
+
+  void start(Endpoint primary) {
+    Fault.whenDone(connector.connect(primary), thread, this::listen, this::fail);
+  }
+
+  private void listen(Connection opened) {
+    connection = opened;
+    if (ended) {
+      opened.close();
+    } else {
+      opened.onPush(this::push);
+      beat();
     }
   }
 
-  /** Listens on the calling thread. */
-  void run() {
-    Link link = null;
-    try {
-      link = links.open(node, System.nanoTime() + timeoutNanos);
-      track(link);
-      while (!ended) {
-        confirmedNanos = pingedNanos;
-        link.useUntil(System.nanoTime() + PATIENCE_NANOS + timeoutNanos);
-        live = link;
-        awaitingPong = false;
-        onNews.run();
-        link.awaitReply();
-      }
-    } finally {
-      ended = true;
-      onNews.run();
-      if (link != null) {
-        links.discard(link);
-      }
+  /** Runs on the I/O thread. */
+  private void push(PushMessage message) {
+    if (message.getType().equals("invalidate")) {
+      List<?> keys = (List<?>) message.getContent(StringCodec.UTF8::decodeKey).get(1);
+      thread.execute(() -> invalidate(keys));
     }
   }
 
-  private void track(Link link) {
-    var command = new CommandArguments(Command.CLIENT).addObjects("TRACKING", "ON", "BCAST");
-    byPrefix.keySet().forEach(prefix -> command.add("PREFIX").add(prefix));
-    link.onPush(this::invalidate);
-    pingedNanos = System.nanoTime();
-    link.executeCommand(command);
-    watchers.forEach(Watcher::changedAll);
-  }
-
-  private void invalidate(List<Object> push) {
-    if (!Replies.text(push.get(0)).equals("invalidate")) {
-      return;
-    }
-    if (push.get(1) == null) {
+  private void invalidate(@Nullable List<?> keys) {
+    if (keys == null) {
       // The server was flushed.
-      watchers.forEach(Watcher::changedAll);
+      served.forEach(Watcher::changedAll);
       return;
     }
-    for (Object item : Replies.list(push.get(1))) {
-      String key = Replies.text(item);
-      byPrefix.forEach(
-          (prefix, watcher) -> {
-            if (key.startsWith(prefix)) {
-              watcher.changed(key);
-            }
-          });
-    }
-  }
-
-  /** Sends a heartbeat, unless the last one is still unanswered. */
-  void beat() {
-    Link link = live;
-    if (link != null && !awaitingPong) {
-      awaitingPong = true;
-      pingedNanos = System.nanoTime();
-      try {
-        link.post(new CommandArguments(Command.PING));
-      } catch (JedisException e) {
-        close();
+    for (Watcher watcher : served) {
+      for (String prefix : watcher.prefixes()) {
+        for (Object key : keys) {
+          if (key instanceof String text && text.startsWith(prefix)) {
+            watcher.changed(text);
+          }
+        }
       }
     }
   }
 
-  /** Returns for how long changes may have gone unheard. */
-  long silenceNanos(long nowNanos) {
-    return ended || live == null ? Long.MAX_VALUE : nowNanos - confirmedNanos;
+  /** Sends a heartbeat, with any new watchers' prefixes, unless the last one is unanswered. */
+  void beat() {
+    Connection current = connection;
+    if (current == null || awaitingReply || ended) {
+      return;
+    }
+    if (prefixes.size() - countWanted() > MOST_UNWANTED_PREFIXES) {
+      close();
+      return;
+    }
+    awaitingReply = true;
+    List<Watcher> wanted = List.copyOf(watchers);
+    long sentNanos = System.nanoTime();
+    Fault.<@Nullable Object>whenDone(
+        connector.ask(current, heartbeatFor(wanted)),
+        thread,
+        reply -> confirm(wanted, sentNanos),
+        this::fail);
+  }
+
+  private int countWanted() {
+    return watchers.stream().mapToInt(watcher -> watcher.prefixes().size()).sum();
+  }
+
+  private Request heartbeatFor(List<Watcher> wanted) {
+    List<String> added =
+        wanted.stream()
+            .flatMap(watcher -> watcher.prefixes().stream())
+            .filter(prefixes::add)
+            .toList();
+    if (added.isEmpty()) {
+      return PING;
+    }
+    List<String> arguments = new ArrayList<>(List.of("TRACKING", "ON", "BCAST"));
+    added.forEach(prefix -> arguments.addAll(List.of("PREFIX", prefix)));
+    return Request.keyless(CommandType.CLIENT, arguments.toArray());
+  }
+
+  private void confirm(List<Watcher> covered, long sentNanos) {
+    if (ended) {
+      return;
+    }
+    awaitingReply = false;
+    confirmedNanos = sentNanos;
+    covered.stream().filter(watchers::contains).filter(served::add).forEach(Watcher::changedAll);
+    onNews.run();
+    if (served.size() < watchers.size()) {
+      beat();
+    }
+  }
+
+  void forget(Watcher watcher) {
+    served.remove(watcher);
+  }
+
+  /** Returns for how long a watcher may have missed changes. */
+  long silenceNanos(Watcher watcher, long nowNanos) {
+    return served.contains(watcher) ? nowNanos - confirmedNanos : Long.MAX_VALUE;
   }
 
   boolean hasEnded() {
     return ended;
   }
 
+  private void fail(Fault fault) {
+    if (!ended) {
+      onFault.accept(fault);
+      close();
+    }
+  }
+
   void close() {
     ended = true;
-    Link link = live;
-    if (link != null) {
-      link.cut();
+    served.clear();
+    if (connection != null) {
+      connection.close();
     }
+    onNews.run();
   }
 }

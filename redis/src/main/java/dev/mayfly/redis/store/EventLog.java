@@ -8,6 +8,7 @@ import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.format.Layout.Part;
+import io.lettuce.core.protocol.CommandType;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,6 @@ import javax.cache.CacheException;
 import javax.cache.event.CacheEntryListenerException;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Protocol.Command;
 
 /**
  * This JVM's place in one bucket's stream of events.
@@ -63,7 +63,7 @@ final class EventLog<K> {
 
   Request nextPage() {
     byte[] log = context.keyspace().layout.key(Part.LOG, bucket);
-    return Request.command(Command.XRANGE, log, "(" + cursor, "+", "COUNT", PAGE_SIZE);
+    return Request.command(CommandType.XRANGE, log, "(" + cursor, "+", "COUNT", PAGE_SIZE);
   }
 
   /**

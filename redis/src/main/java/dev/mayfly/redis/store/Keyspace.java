@@ -12,11 +12,11 @@ import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Layout;
 import dev.mayfly.redis.format.Layout.Part;
+import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Protocol.Command;
 
 /** One cache's keys on the servers, in terms of names and records. */
 final class Keyspace {
@@ -75,7 +75,7 @@ final class Keyspace {
     return client.callAll(names.stream().map(name -> repeatable(script, name, arguments)).toList());
   }
 
-  @Nullable Object call(Command command, String name) {
+  @Nullable Object call(CommandType command, String name) {
     return client.call(Request.command(command, layout.entryKey(name)));
   }
 
@@ -135,7 +135,7 @@ final class Keyspace {
     clear(NOBODY);
     try {
       for (Part part : List.of(Part.CONTROL, Part.LOG, Part.DUE, Part.SHADOW)) {
-        callEachBucket(bucket -> Request.command(Command.UNLINK, layout.key(part, bucket)));
+        callEachBucket(bucket -> Request.command(CommandType.UNLINK, layout.key(part, bucket)));
       }
     } catch (ServerException e) {
       throw e.with(Outcome.UNKNOWN);

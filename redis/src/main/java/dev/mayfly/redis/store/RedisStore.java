@@ -16,6 +16,7 @@ import dev.mayfly.redis.client.Routine;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.store.Leases.Grant;
+import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Protocol.Command;
 
 /**
  * One cache on Redis. Each entry is a string with the server's own time to live.
@@ -82,12 +82,12 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public long pexpireTime(K key) {
-    return Replies.number(keyspace.call(Command.PEXPIRETIME, format.nameOf(key)));
+    return Replies.number(keyspace.call(CommandType.PEXPIRETIME, format.nameOf(key)));
   }
 
   @Override
   public long pttl(K key) {
-    return Replies.number(keyspace.call(Command.PTTL, format.nameOf(key)));
+    return Replies.number(keyspace.call(CommandType.PTTL, format.nameOf(key)));
   }
 
   @Override

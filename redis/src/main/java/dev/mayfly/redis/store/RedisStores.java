@@ -39,7 +39,7 @@ final class RedisStores implements StoreFactory {
     this.loader = loader;
     this.heap = heap;
     keyCodec = settings.keyCodec().map(name -> newKeyCodec(name, loader)).orElse(key -> null);
-    servers = new Servers(settings.uri(), settings.timeout(), loader);
+    servers = new Servers(settings, loader);
     leaseKeeper = new Routine("leases", loader);
     eventReader = new Routine("events", loader);
     renewers = Executors.newCachedThreadPool(new Daemons("redis-renewals", loader));

@@ -2,15 +2,15 @@ package dev.mayfly.redis.store;
 
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.format.Stored;
+import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Protocol.Command;
 
 /** Reads with plain commands, since a read needs no script. */
 record ServerReader(Keyspace keyspace, Format<?, ?> format) implements Reader {
   @Override
   public @Nullable Stored get(String name) {
-    return format.read(keyspace.call(Command.GET, name));
+    return format.read(keyspace.call(CommandType.GET, name));
   }
 
   @Override

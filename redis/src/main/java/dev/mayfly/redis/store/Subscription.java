@@ -7,6 +7,7 @@ import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.client.Watcher;
 import dev.mayfly.redis.format.Layout;
 import dev.mayfly.redis.format.Layout.Part;
+import io.lettuce.core.protocol.CommandType;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +17,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Protocol.Command;
 
 /**
  * Has the servers log a cache's events while this JVM has listeners, and reads them.
@@ -173,7 +173,8 @@ final class Subscription<K> implements Watcher, Routine.Task {
     awaitEndOfRun();
     List<Request> farewells =
         IntStream.range(0, Layout.BUCKETS)
-            .mapToObj(b -> Request.command(Command.HDEL, keyspace.layout.key(Part.CONTROL, b), id))
+            .mapToObj(
+                b -> Request.command(CommandType.HDEL, keyspace.layout.key(Part.CONTROL, b), id))
             .toList();
     try {
       keyspace.client.within(Math.max(0, deadlineNanos - System.nanoTime())).callAll(farewells);
