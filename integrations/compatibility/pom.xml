@@ -15,12 +15,13 @@
   <name>Mayfly compatibility tests</name>
   <description>
     One application and its tests, with the provider jar alone. Each module builds them on one
-    generation of Spring Boot.
+    generation of Spring Boot. A third runs the starter, which is built on Boot 4, on Boot 3.
   </description>
 
   <modules>
     <module>boot-3</module>
     <module>boot-4</module>
+    <module>starter-on-boot-3</module>
   </modules>
 
   <properties>

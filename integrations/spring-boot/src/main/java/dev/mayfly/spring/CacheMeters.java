@@ -1,12 +1,14 @@
 package dev.mayfly.spring;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.MayflyConfiguration.StoreType;
 import dev.mayfly.MayflyStatistics;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -16,30 +18,33 @@ final class CacheMeters {
   private final MayflyCache<?, ?> cache;
   private final MeterRegistry registry;
   private final Tags tags;
-  private final List<Meter> meters;
+  private final List<Meter> meters = new ArrayList<>();
 
   /** Registers the meters. */
   CacheMeters(MayflyCache<?, ?> cache, MeterRegistry registry) {
     this.cache = cache;
     this.registry = registry;
     tags = Tags.of("cache", cache.getName(), "name", cache.getName(), "cache.manager", "mayfly");
-    meters =
-        List.of(
-            Gauge.builder("cache.size", cache, whileOpen(MayflyCache::size))
-                .tags(tags)
-                .register(registry),
-            counter("cache.gets", MayflyStatistics::hits, "result", "hit"),
-            counter("cache.gets", MayflyStatistics::misses, "result", "miss"),
-            counter("cache.puts", MayflyStatistics::puts),
-            counter("cache.removals", MayflyStatistics::removals),
-            counter("cache.evictions", MayflyStatistics::evictions),
-            counter("cache.expirations", MayflyStatistics::expirations));
+    // On Redis the size takes a scan of the database, and a scrape must not wait for the server.
+    if (ContextManager.configurationOf(cache).getStore() == StoreType.HEAP) {
+      meters.add(
+          Gauge.builder("cache.size", cache, whileOpen(MayflyCache::size))
+              .tags(tags)
+              .register(registry));
+    }
+    count("cache.gets", MayflyStatistics::hits, "result", "hit");
+    count("cache.gets", MayflyStatistics::misses, "result", "miss");
+    count("cache.puts", MayflyStatistics::puts);
+    count("cache.removals", MayflyStatistics::removals);
+    count("cache.evictions", MayflyStatistics::evictions);
+    count("cache.expirations", MayflyStatistics::expirations);
   }
 
-  private Meter counter(String name, ToLongFunction<MayflyStatistics> count, String... moreTags) {
-    return FunctionCounter.builder(name, cache, whileOpen(it -> count.applyAsLong(it.statistics())))
-        .tags(tags.and(moreTags))
-        .register(registry);
+  private void count(String name, ToLongFunction<MayflyStatistics> count, String... moreTags) {
+    meters.add(
+        FunctionCounter.builder(name, cache, whileOpen(it -> count.applyAsLong(it.statistics())))
+            .tags(tags.and(moreTags))
+            .register(registry));
   }
 
   /** A closed cache throws, which would spoil the registry's whole report. */

@@ -1,8 +1,11 @@
 package dev.mayfly.spring;
 
+import dev.mayfly.internal.config.HostProperties;
+import dev.mayfly.internal.config.Origin;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Objects;
+import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
@@ -13,9 +16,9 @@ final class EnvironmentSettings {
   private EnvironmentSettings() {}
 
   /** Takes each setting, a whole list included, from the strongest source that has it. */
-  static Properties of(ConfigurableEnvironment environment) {
-    Properties settings = new Properties();
+  static void copy(ConfigurableEnvironment environment, HostProperties settings) {
     Map<String, PropertySource<?>> strongest = new HashMap<>();
+    Map<String, PropertySource<?>> strongestInAnySpelling = new HashMap<>();
     for (PropertySource<?> source : environment.getPropertySources()) {
       // The provider reads system properties itself, and tolerates other programs' among them.
       if (!(source instanceof EnumerablePropertySource<?> enumerable)
@@ -25,15 +28,22 @@ final class EnvironmentSettings {
       for (String name : enumerable.getPropertyNames()) {
         SettingKey key = SettingKey.parse(name).orElse(null);
         Object value = key == null ? null : source.getProperty(name);
-        if (key != null
-            && value != null
-            && source.equals(strongest.computeIfAbsent(key.setting(), first -> source))) {
-          settings.putIfAbsent(
+        if (key == null || value == null) {
+          continue;
+        }
+        boolean isVariable = SettingKey.isVariable(name);
+        var first = strongest.computeIfAbsent(key.setting(), any -> source);
+        var firstAlike =
+            strongestInAnySpelling.computeIfAbsent(Origin.fold(key.setting()), any -> source);
+        if (source.equals(isVariable ? firstAlike : first)) {
+          settings.add(
               key.setting() + key.item(),
-              value instanceof String text ? environment.resolveRequiredPlaceholders(text) : value);
+              value instanceof String text ? environment.resolveRequiredPlaceholders(text) : value,
+              new Origin(
+                  Objects.toString(OriginLookup.getOrigin(source, name), source.getName()),
+                  isVariable));
         }
       }
     }
-    return settings;
   }
 }

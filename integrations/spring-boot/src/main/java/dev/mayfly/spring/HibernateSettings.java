@@ -5,10 +5,9 @@ import java.util.Map;
 import javax.cache.CacheManager;
 import org.hibernate.cache.jcache.ConfigSettings;
 import org.hibernate.cfg.CacheSettings;
-import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
 
 /** Puts Hibernate's second-level cache on the context's manager, unless it is told of another. */
-final class HibernateSettings implements HibernatePropertiesCustomizer {
+final class HibernateSettings {
   private static final String PROVIDER = MayflyCachingProvider.class.getName();
 
   private final CacheManager manager;
@@ -17,8 +16,7 @@ final class HibernateSettings implements HibernatePropertiesCustomizer {
     this.manager = manager;
   }
 
-  @Override
-  public void customize(Map<String, Object> settings) {
+  void customize(Map<String, Object> settings) {
     if (settings.containsKey(ConfigSettings.CONFIG_URI)
         || !PROVIDER.equals(settings.getOrDefault(ConfigSettings.PROVIDER, PROVIDER))) {
       return;

@@ -1,31 +1,27 @@
 package dev.mayfly.spring;
 
+import dev.mayfly.internal.config.HostProperties;
+import dev.mayfly.internal.config.Origin;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;
-import java.util.Properties;
+import java.util.Map;
 import javax.cache.CacheManager;
 import javax.cache.configuration.MutableConfiguration;
-import org.hibernate.cache.jcache.ConfigSettings;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
-import org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration;
-import org.springframework.boot.cache.autoconfigure.CacheManagerCustomizer;
-import org.springframework.boot.cache.autoconfigure.CacheManagerCustomizers;
-import org.springframework.boot.cache.autoconfigure.CacheProperties;
-import org.springframework.boot.cache.autoconfigure.JCacheManagerCustomizer;
-import org.springframework.boot.cache.autoconfigure.JCachePropertiesCustomizer;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.io.Resource;
 
 /**
  * Gives each application context a Mayfly manager of its own, for Spring's cache annotations,
@@ -33,15 +29,19 @@ import org.springframework.core.io.Resource;
  * names another provider.
  */
 @AutoConfiguration(
-    before = CacheAutoConfiguration.class,
-    afterName =
-        "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
+    beforeName = {
+      "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
+      "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration"
+    },
+    afterName = {
+      "org.springframework.boot.actuate.autoconfigure.metrics.CompositeMeterRegistryAutoConfiguration",
+      "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration"
+    })
 @ConditionalOnMissingBean(CacheManager.class)
 @ConditionalOnProperty(
     name = "spring.cache.jcache.provider",
     havingValue = "dev.mayfly.MayflyCachingProvider",
     matchIfMissing = true)
-@EnableConfigurationProperties(CacheProperties.class)
 public final class MayflyAutoConfiguration {
   MayflyAutoConfiguration() {}
 
@@ -54,22 +54,26 @@ public final class MayflyAutoConfiguration {
   ContextManager jCacheCacheManager(
       ContextProvider provider,
       ConfigurableApplicationContext context,
-      CacheProperties cacheProperties,
-      ObjectProvider<JCachePropertiesCustomizer> propertiesCustomizers,
-      ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template,
-      ObjectProvider<JCacheManagerCustomizer> managerCustomizers)
+      ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template)
       throws IOException {
-    Properties settings = EnvironmentSettings.of(context.getEnvironment());
-    propertiesCustomizers.orderedStream().forEach(customizer -> customizer.customize(settings));
-    Resource file = cacheProperties.resolveConfigLocation(cacheProperties.getJcache().getConfig());
-    URI uri = file == null ? null : file.getURI();
+    HostProperties settings = new HostProperties(() -> ApplicationRedis.find(context));
+    EnvironmentSettings.copy(context.getEnvironment(), settings);
+    BootType.JCACHE_PROPERTIES_CUSTOMIZER.customize(settings, context);
+    if (context.containsLocalBean("mayflyMeters")) {
+      settings.add("mayfly.defaults.statistics", "true", new Origin("on for Micrometer", false));
+    }
 
+    Binder binder = Binder.get(context.getEnvironment());
+    String file = binder.bind("spring.cache.jcache.config", String.class).orElseGet(() -> "");
+    URI uri = file.isEmpty() ? null : context.getResource(file).getURI();
     ContextManager manager =
         new ContextManager(
             provider.open(uri, context.getClassLoader(), settings),
             template.getIfAvailable(MutableConfiguration::new));
-    managerCustomizers.orderedStream().forEach(customizer -> customizer.customize(manager));
-    cacheProperties.getCacheNames().forEach(manager::getOrCreate);
+    BootType.JCACHE_MANAGER_CUSTOMIZER.customize(manager, context);
+    binder
+        .bind("spring.cache.cache-names", Bindable.listOf(String.class))
+        .ifBound(names -> names.forEach(manager::getOrCreate));
     return manager;
   }
 
@@ -78,10 +82,12 @@ public final class MayflyAutoConfiguration {
       value = org.springframework.cache.CacheManager.class,
       name = "cacheResolver")
   @ConditionalOnProperty(name = "spring.cache.type", havingValue = "jcache", matchIfMissing = true)
-  MayflyCacheManager cacheManager(
-      ContextManager manager, ObjectProvider<CacheManagerCustomizer<?>> customizers) {
-    return new CacheManagerCustomizers(customizers.orderedStream().toList())
-        .customize(new MayflyCacheManager(manager));
+  MayflyCacheManager cacheManager(ContextManager manager, ConfigurableApplicationContext context) {
+    // Only here, since beside another Spring manager those properties are still in use.
+    LeftoverProperties.refuse(context.getEnvironment(), manager.settings());
+    MayflyCacheManager forSpring = new MayflyCacheManager(manager);
+    BootType.CACHE_MANAGER_CUSTOMIZER.customize(forSpring, context);
+    return forSpring;
   }
 
   @Bean
@@ -90,12 +96,21 @@ public final class MayflyAutoConfiguration {
     return new HitShortcutInstaller();
   }
 
+  @Bean
+  @ConditionalOnBootType(BootType.HIBERNATE_PROPERTIES_CUSTOMIZER)
+  @ConditionalOnClass(name = "org.hibernate.cache.jcache.ConfigSettings")
+  static FactoryBean<?> mayflyHibernateSettings(ObjectProvider<ContextManager> manager) {
+    return BootType.HIBERNATE_PROPERTIES_CUSTOMIZER.<Map<String, Object>>accepting(
+        () -> new HibernateSettings(manager.getObject())::customize);
+  }
+
   @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass({HibernatePropertiesCustomizer.class, ConfigSettings.class})
-  static final class Hibernate {
+  @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+  static final class Actuator {
     @Bean
-    HibernatePropertiesCustomizer mayflyHibernateSettings(ContextManager manager) {
-      return new HibernateSettings(manager);
+    @ConditionalOnAvailableEndpoint
+    MayflyEndpoint mayflyEndpoint(ContextManager manager) {
+      return new MayflyEndpoint(manager);
     }
   }
 
@@ -103,11 +118,6 @@ public final class MayflyAutoConfiguration {
   @ConditionalOnClass(MeterRegistry.class)
   @ConditionalOnBean(MeterRegistry.class)
   static final class Metrics {
-    @Bean
-    JCachePropertiesCustomizer mayflyStatisticsByDefault() {
-      return settings -> settings.putIfAbsent("mayfly.defaults.statistics", "true");
-    }
-
     @Bean
     ManagerMeters mayflyMeters(ContextManager manager) {
       return new ManagerMeters(manager);

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.StreamSupport;
 import org.springframework.cache.Cache;
 import org.springframework.cache.transaction.AbstractTransactionSupportingCacheManager;
 
@@ -39,7 +38,7 @@ public final class MayflyCacheManager extends AbstractTransactionSupportingCache
   /** Returns the names of all the manager's caches, Hibernate's included. */
   @Override
   public Collection<String> getCacheNames() {
-    return StreamSupport.stream(manager.getCacheNames().spliterator(), false).toList();
+    return manager.names();
   }
 
   /** Empties every cache without calling its writer or listeners. */

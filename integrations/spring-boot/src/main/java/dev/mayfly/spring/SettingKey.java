@@ -36,13 +36,17 @@ record SettingKey(String setting, String item) {
       String key = name.replaceAll("\\.?\\[([^\\]]*)]", ".$1");
       return known(key).or(() -> Optional.of(new SettingKey(key, "")));
     }
-    if (name.startsWith("MAYFLY_")) {
+    if (isVariable(name)) {
       String key = name.toLowerCase(Locale.ROOT).replace('_', '.');
       // Others may use the prefix: Kubernetes sets MAYFLY_REDIS_PORT for a service mayfly-redis.
       boolean surelyOurs = key.startsWith("mayfly.defaults.") || key.startsWith("mayfly.caches.");
       return known(key).or(() -> Optional.of(new SettingKey(key, "")).filter(any -> surelyOurs));
     }
     return Optional.empty();
+  }
+
+  static boolean isVariable(String name) {
+    return name.startsWith("MAYFLY_");
   }
 
   private static Optional<SettingKey> known(String key) {

@@ -6,7 +6,10 @@ import static dev.mayfly.spring.Contexts.starter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.internal.config.HostProperties;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import javax.cache.CacheManager;
 import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
@@ -16,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.mock.env.MockEnvironment;
 import org.springframework.mock.env.MockPropertySource;
 
@@ -97,14 +102,68 @@ public final class EnvironmentSettingsTest {
     "MAYFLY_CACHES_BOOKS_NEARCACHE_MAXENTRIES,   mayfly.caches.books.near-cache.max-entries",
   })
   void bootsSpellingsBecomeTheProviders(String written, String handedOver) {
-    assertThat(EnvironmentSettings.of(new MockEnvironment().withProperty(written, "x")))
+    assertThat(settingsOf(new MockEnvironment().withProperty(written, "x")))
         .isEqualTo(Map.of(handedOver, "x"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MAYFLY_CACHES_USERSBYID_MAXENTRIES,      usersById",
+    "MAYFLY_CACHES_USERS_BY_ID_MAX_ENTRIES,   users-by-id",
+    "MAYFLY_CACHES_BOOKSBYISBN_MAXENTRIES,    books:by-isbn",
+    "MAYFLY_CACHES_COM_SHOP_ORDER_MAXENTRIES, com.shop.Order"
+  })
+  void variableAppliesToTheCacheThatItCanOnlySpellRoughly(String variable, String cache) {
+    withVariable(variable, "7")
+        .run(
+            context -> {
+              assertThat(configuration(context, cache).getMaxEntries()).hasValue(7);
+              assertThat(context.getBean(CacheManager.class).getCacheNames())
+                  .isSubsetOf(cache, "books:by-isbn", "com.shop.Order", "Store", "declared");
+            });
+  }
+
+  @Test
+  void variableLeavesTheCachesOtherSettings() {
+    withVariable("MAYFLY_CACHES_COM_SHOP_ORDER_STATISTICS", "true")
+        .run(
+            context -> {
+              assertThat(configuration(context, "com.shop.Order").isStatisticsEnabled()).isTrue();
+              assertThat(configuration(context, "com.shop.Order").getMaxEntries()).hasValue(400);
+            });
+  }
+
+  @Test
+  void commandLineAndSystemPropertiesOverrideAVariable() {
+    String key = "mayfly.caches.usersById.max-entries";
+    var runner = withVariable("MAYFLY_CACHES_USERSBYID_MAXENTRIES", "7");
+    var commandLine = new MapPropertySource("commandLine", Map.of(key, "8"));
+
+    runner
+        .withInitializer(it -> it.getEnvironment().getPropertySources().addFirst(commandLine))
+        .run(it -> assertThat(configuration(it, "usersById").getMaxEntries()).hasValue(8));
+    runner
+        .withSystemProperties(key + "=9")
+        .run(it -> assertThat(configuration(it, "usersById").getMaxEntries()).hasValue(9));
+  }
+
+  private ApplicationContextRunner withVariable(String name, String value) {
+    var variables = new SystemEnvironmentPropertySource("systemEnvironment", Map.of(name, value));
+    return withYaml.withInitializer(
+        context ->
+            context.getEnvironment().getPropertySources().replace(variables.getName(), variables));
+  }
+
+  private static Properties settingsOf(MockEnvironment environment) {
+    HostProperties settings = new HostProperties(Optional::empty);
+    EnvironmentSettings.copy(environment, settings);
+    return settings;
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"MAYFLY_HOME", "MAYFLY_REDIS_PORT", "mayflyer.hz"})
   void otherProgramsVariablesAreLeftAlone(String name) {
-    assertThat(EnvironmentSettings.of(new MockEnvironment().withProperty(name, "x"))).isEmpty();
+    assertThat(settingsOf(new MockEnvironment().withProperty(name, "x"))).isEmpty();
   }
 
   @Test
@@ -129,7 +188,7 @@ public final class EnvironmentSettingsTest {
                 .withProperty("mayfly.redis.allowed-classes[0]", "b")
                 .withProperty("mayfly.redis.allowed-classes[1]", "c"));
 
-    assertThat(EnvironmentSettings.of(environment))
+    assertThat(settingsOf(environment))
         .isEqualTo(
             Map.of(
                 "mayfly.hz", "5",

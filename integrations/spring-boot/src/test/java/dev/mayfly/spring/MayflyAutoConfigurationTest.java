@@ -119,6 +119,25 @@ final class MayflyAutoConfigurationTest {
   }
 
   @Test
+  void templateAndTheCachesOwnSettingBothApply() {
+    starter()
+        .withBean(Configuration.class, () -> FIVE_ENTRIES)
+        .withPropertyValues("mayfly.caches.books.store-by-value=false")
+        .run(
+            context ->
+                assertThat(configuration(context, "books"))
+                    .isEqualTo(FIVE_ENTRIES.withStoreByValue(false)));
+  }
+
+  @Test
+  void customizerOfAnotherKindOfManagerIsSkipped() {
+    CacheManagerCustomizer<ConcurrentMapCacheManager> other = it -> it.setStoreByValue(true);
+    starter()
+        .withBean(CacheManagerCustomizer.class, () -> other)
+        .run(context -> assertThat(context).hasSingleBean(MayflyCacheManager.class));
+  }
+
+  @Test
   void managerCustomizerMayCreateACacheThatIsAlsoListed() {
     starter()
         .withPropertyValues("spring.cache.cache-names=books,films")

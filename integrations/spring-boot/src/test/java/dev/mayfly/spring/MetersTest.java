@@ -5,11 +5,14 @@ import static dev.mayfly.spring.Contexts.configuration;
 import static dev.mayfly.spring.Contexts.nativeCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.testing.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.search.Search;
 import java.time.Duration;
 import javax.cache.CacheManager;
 import javax.cache.configuration.MutableConfiguration;
+import org.assertj.core.util.Lists;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -74,6 +77,43 @@ final class MetersTest {
 
               assertThat(value(meters(context, "b").name("cache.evictions"))).isEqualTo(1);
             });
+  }
+
+  @Test
+  void declaredCacheTakesItsTypesFromTheCode() {
+    runner
+        .withPropertyValues("mayfly.caches.books.max-entries=5")
+        .run(
+            context -> {
+              var typed = MayflyConfiguration.of(Integer.class, String.class);
+              assertThat(context.getBean(MayflyCacheManager.class).getCacheNames())
+                  .contains("books");
+
+              context.getBean(CacheManager.class).createCache("books", typed).put(1, "Dune");
+
+              assertThat(configuration(context, "books").getValueType()).isEqualTo(String.class);
+              assertThat(configuration(context, "books").getMaxEntries()).hasValue(5);
+              assertThat(value(meters(context, "books").name("cache.puts"))).isEqualTo(1);
+            });
+  }
+
+  @Test
+  void scrapeNeedsNoAnswerFromRedis() {
+    try (RedisServer server = RedisServer.start()) {
+      runner
+          .withPropertyValues("mayfly.defaults.store=redis", "mayfly.redis.uri=" + server.uri())
+          .run(
+              context -> {
+                cache(context, "books").put(1, "Dune");
+                server.kill();
+
+                assertThat(meters(context, "books").meters())
+                    .flatMap(meter -> Lists.newArrayList(meter.measure()))
+                    .isNotEmpty()
+                    .allSatisfy(reading -> assertThat(reading.getValue()).isFinite());
+                assertThat(meters(context, "books").name("cache.size").meters()).isEmpty();
+              });
+    }
   }
 
   @Test

@@ -1,25 +1,31 @@
 package dev.mayfly.spring.jpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.mayfly.MayflyConfiguration;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import javax.cache.CacheManager;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.Cache;
 import org.hibernate.annotations.CacheConcurrencyStrategy;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.context.TestContext;
 import org.springframework.test.context.TestContextManager;
 
 final class HibernateTest {
-  @SpringBootApplication(proxyBeanMethods = false)
+  @SpringBootApplication(proxyBeanMethods = false, exclude = DataRedisAutoConfiguration.class)
   static class Application {}
 
   @Entity(name = "Book")
@@ -59,8 +65,25 @@ final class HibernateTest {
     }
   }
 
-  private static ConfigurableApplicationContext start() {
-    return SpringApplication.run(Application.class, "--spring.main.banner-mode=off");
+  @Test
+  @SuppressWarnings("unchecked")
+  void regionInheritsNoSnapshotAndMayNotAskForOne(@TempDir Path folder) {
+    String directory = "--mayfly.snapshot-directory=" + folder;
+    try (var context = start(directory, "--mayfly.defaults.snapshot=true")) {
+      var region = context.getBean(CacheManager.class).getCache("books");
+      assertThat(region.getConfiguration(MayflyConfiguration.class).isSnapshotEnabled()).isFalse();
+    }
+
+    assertThatException()
+        .isThrownBy(() -> start(directory, "--mayfly.caches.books.snapshot=true"))
+        .withStackTraceContaining("Cache 'books' is a region of Hibernate's");
+  }
+
+  private static ConfigurableApplicationContext start(String... arguments) {
+    return SpringApplication.run(
+        Application.class,
+        Stream.concat(Stream.of("--spring.main.banner-mode=off"), Stream.of(arguments))
+            .toArray(String[]::new));
   }
 
   private static long statementsToFindASavedBook(ApplicationContext context) {

@@ -1,0 +1,8 @@
+spring:
+  main.banner-mode: off
+  cache.cache-names: listed
+management.endpoints.web.exposure.include: health, mayfly
+mayfly:
+  defaults.max-entries: 100
+  caches:
+    typed.expire-after-write: 1h
