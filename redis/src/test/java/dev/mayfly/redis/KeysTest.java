@@ -3,20 +3,43 @@ package dev.mayfly.redis;
 import static dev.mayfly.redis.Instances.UNTYPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.redis.OddKeys.AnyOrder;
+import dev.mayfly.redis.OddKeys.Call;
+import dev.mayfly.redis.OddKeys.Customer;
+import dev.mayfly.redis.OddKeys.Email;
+import dev.mayfly.redis.OddKeys.Filter;
+import dev.mayfly.redis.OddKeys.Friendship;
+import dev.mayfly.redis.OddKeys.Hour;
+import dev.mayfly.redis.OddKeys.InOrder;
+import dev.mayfly.redis.OddKeys.Labelled;
+import dev.mayfly.redis.OddKeys.LazyHash;
+import dev.mayfly.redis.OddKeys.LazyPath;
+import dev.mayfly.redis.OddKeys.Names;
+import dev.mayfly.redis.OddKeys.Price;
+import dev.mayfly.redis.OddKeys.Regular;
+import dev.mayfly.redis.OddKeys.Search;
+import dev.mayfly.redis.OddKeys.Side;
+import dev.mayfly.redis.OddKeys.TenantList;
+import dev.mayfly.redis.OddKeys.Weekday;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.net.InetAddress;
 import java.net.URI;
 import java.time.DayOfWeek;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Date;
+import java.util.GregorianCalendar;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
@@ -30,9 +53,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.cache.CacheException;
+import javax.security.auth.x500.X500Principal;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.cache.interceptor.SimpleKey;
 
@@ -42,23 +68,10 @@ final class KeysTest {
 
   record Pair(Object first, Object second) {}
 
-  /** Equal whatever its case. */
-  record Tag(String text) {
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Tag tag && text.equalsIgnoreCase(tag.text);
-    }
-
-    @Override
-    public int hashCode() {
-      return text.length();
-    }
-  }
-
-  public static final class TagCodec implements Function<Object, String> {
+  public static final class FilterCodec implements Function<Object, String> {
     @Override
     public String apply(Object key) {
-      return key instanceof Tag tag ? tag.text().toLowerCase(Locale.ROOT) : null;
+      return key instanceof Filter filter ? "filter:" + filter.text : null;
     }
   }
 
@@ -90,13 +103,21 @@ final class KeysTest {
     }
   }
 
+  /** Reads back as another key. */
+  record Forgetful(int number) implements Serializable {
+    private Object readResolve() {
+      return new Forgetful(0);
+    }
+  }
+
   private MayflyCache<Object, Object> open(String codec) {
     return instances.cache(
         server.uri(), UNTYPED, "redis.allowed-classes=dev.mayfly.**", "redis.key-codec=" + codec);
   }
 
   @SuppressWarnings({"JdkObsolete", "JavaUtilDate"})
-  static Stream<Pair> equalKeys() {
+  static Stream<Pair> equalKeys() throws IOException {
+    byte[] ip = {127, 0, 0, 1};
     String shared = "text";
     Map<Integer, Integer> roomy = new HashMap<>(1024);
     roomy.putAll(Map.of(1, 1, 17, 2, 100, 3));
@@ -110,16 +131,106 @@ final class KeysTest {
         new Pair(Optional.of(List.of(1)), Optional.of(Arrays.asList(1))),
         new Pair(URI.create("SHOP://Tea:080/a%2fb"), URI.create("shop://tea:80/a%2Fb")),
         new Pair(new Hooked(1), new Hooked(1)),
+        new Pair(new Call("an"), new Call("an")),
+        new Pair(new Customer(1L, "Ann"), befriended(new Customer(1L, "Anne"))),
+        new Pair(new Customer(null, "Ann"), befriended(new Customer(null, "Ann"))),
+        new Pair(new Customer(1L, "Ann"), new Regular(1L, 7)),
+        new Pair(new LazyHash("a"), new LazyHash("a").used()),
+        new Pair(new LazyPath("a/b"), new LazyPath("a\\b")),
+        new Pair(new Email("ann@shop"), new Email(" Ann@Shop")),
+        new Pair(new Price("1.5"), new Price("1.50")),
+        new Pair(new Labelled(1, "a"), new Labelled(1, "b")),
+        new Pair(new Names(new Customer(1L, "Ann")), new Names(new Customer(2L, "Ann"))),
+        new Pair(new Search(new Labelled(1, "a")), new Search(new Labelled(1, "b"))),
+        new Pair(new GregorianCalendar(2027, 0, 32), new GregorianCalendar(2027, 1, 1)),
+        new Pair(InetAddress.getByAddress("a", ip), InetAddress.getByAddress("b", ip)),
+        new Pair(new SimpleKey(1, new String[] {"a"}), new SimpleKey(1, new Object[] {"a"})),
         new Pair(new SimpleKey(List.of("a"), null), new SimpleKey(Arrays.asList("a"), null)));
   }
 
-  @ParameterizedTest
+  private static Customer befriended(Customer customer) {
+    customer.friends.add(customer);
+    return customer;
+  }
+
+  @ParameterizedTest(name = "{index}")
   @MethodSource("equalKeys")
   void equalKeysFindOneEntry(Pair keys) {
-    assertThat(keys.first()).isEqualTo(keys.second());
     open("none").put(keys.first(), "found");
+    var other = open("none");
 
-    assertThat(open("none").get(keys.second())).isEqualTo("found");
+    assertThat(other.get(keys.second())).isEqualTo("found");
+    assertThat(other).singleElement().matches(entry -> entry.getKey().equals(keys.second()));
+    // Last, since equals may fill a field.
+    assertThat(keys.first()).isEqualTo(keys.second());
+  }
+
+  static Stream<Arguments> keysWithoutAName() {
+    return Stream.of(
+        arguments(
+            new Filter("secret"), "a dev.mayfly.redis.OddKeys$Filter is compared by identity"),
+        arguments(new SimpleKey(1, new Filter("secret")), "SimpleKey.params[] (a dev.mayfly"),
+        arguments(new byte[1], "a byte[] is compared by identity"),
+        arguments(new Pair(1, new int[1]), "Pair.second (a int[]) is compared by identity"),
+        arguments(
+            new Search(new int[1]), "Search.term (a java.lang.Object) is compared by identity"),
+        arguments(List.of(new StringBuilder("secret")), "StringBuilder) is compared by identity"),
+        arguments(new ArrayDeque<>(List.of(1)), "is not compared as a list"),
+        arguments(new IdentityHashMap<>(), "is not compared as a list"),
+        arguments(new TenantList("secret"), "is not compared as a list"),
+        arguments(new Pair(1, (Runnable) () -> {}), "is a lambda"),
+        arguments(new X500Principal("CN=secret"), "is closed to reflection"),
+        arguments(new Hour(7_200_000), "Hour.millis (a long) is compared only in part"),
+        arguments(new Friendship(1, 5), "may change places with first"),
+        arguments(new AnyOrder(), "is compared in any order"),
+        arguments(new InOrder(), "is compared in its order"),
+        arguments(new Weekday(), "differs between JVMs"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("keysWithoutAName")
+  void keyWithoutANameIsRefusedByEveryCall(Object key, String reason) {
+    var cache = open("none");
+    List<ThrowingCallable> calls =
+        List.of(() -> cache.put(key, 1), () -> cache.get(key), () -> cache.remove(key));
+
+    for (ThrowingCallable call : calls) {
+      assertThatThrownBy(call)
+          .isInstanceOf(CacheException.class)
+          .hasMessageContainingAll("'orders'", reason, "mayfly.redis.key-codec")
+          .hasMessageNotContaining("secret");
+    }
+    assertThat(cache).isEmpty();
+  }
+
+  @Test
+  void keyThatChangesOnItsWayToTheServerIsRefused() {
+    var cache = open("none");
+
+    assertThatThrownBy(() -> cache.put(new Forgetful(1), 1))
+        .hasMessageContainingAll("'orders'", "stored and read back", "mayfly.redis.key-codec");
+    assertThat(cache).isEmpty();
+  }
+
+  @Test
+  void keyThatSpellsOutToGigabytesIsRefused() {
+    Object doubled = "x".repeat(1_000);
+    for (int i = 0; i < 30; i++) {
+      doubled = new Pair(doubled, doubled);
+    }
+    Object key = doubled;
+
+    assertThatThrownBy(() -> open("none").get(key)).hasMessageContaining("characters");
+  }
+
+  @Test
+  void removeAllLeavesNoOddKeyBehind() throws IOException {
+    var cache = open("none");
+    equalKeys().forEach(keys -> cache.put(keys.second(), 1));
+
+    cache.removeAll();
+
+    assertThat(server.admin().keys("*:entry:*")).isEmpty();
   }
 
   @Test
@@ -155,6 +266,21 @@ final class KeysTest {
             new Pair("null", 1),
             new Hooked(1),
             new Hooked(2),
+            new Call("an"),
+            new Call("c0"),
+            new Customer(1L, "Ann"),
+            new Customer(2L, "Ann"),
+            new Customer(null, "Bob"),
+            new Names(new Customer(1L, "Ann")),
+            new Names(new Customer(1L, "Bob")),
+            Side.LEFT,
+            Side.RIGHT,
+            new SimpleKey(1, new int[] {1}),
+            new SimpleKey(1, new Integer[] {1}),
+            new SimpleKey(1, new int[0]),
+            new SimpleKey(1, new long[0]),
+            Locale.ROOT,
+            Locale.forLanguageTag("und-Latn"),
             SimpleKey.EMPTY,
             new SimpleKey(1, 2),
             new SimpleKey(1, 2L),
@@ -197,12 +323,13 @@ final class KeysTest {
   }
 
   @Test
-  void codecGivesAKeyItsOwnIdeaOfEquality() {
-    var cache = open(TagCodec.class.getName());
-    cache.put(new SimpleKey(new Tag("Java"), 1), "found");
+  void codecNamesAPartThatWouldBeRefused() {
+    var cache = open(FilterCodec.class.getName());
+    cache.put(new SimpleKey(new Filter("a"), 1), "found");
 
-    assertThat(cache.get(new SimpleKey(new Tag("JAVA"), 1))).isEqualTo("found");
-    assertThat(cache.get(new SimpleKey(new Tag("JAVA"), 2))).isNull();
+    assertThat(cache.get(new SimpleKey(new Filter("a"), 1))).isEqualTo("found");
+    assertThat(cache.get(new SimpleKey(new Filter("b"), 1))).isNull();
+    assertThat(cache.get(new SimpleKey(new Filter("a"), 2))).isNull();
   }
 
   @Test

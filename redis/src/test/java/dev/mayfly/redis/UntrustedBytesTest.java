@@ -47,6 +47,16 @@ final class UntrustedBytesTest {
 
   static final class Version1 implements Serializable {
     private static final long serialVersionUID = 1L;
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Version1;
+    }
+
+    @Override
+    public int hashCode() {
+      return 1;
+    }
   }
 
   static final class Version2 implements Serializable {

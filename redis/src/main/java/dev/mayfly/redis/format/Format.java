@@ -60,6 +60,29 @@ public final class Format<K, V> implements Codec<K, V> {
     return name;
   }
 
+  /** Sets what runs before {@link #nameOf} names a key whose name 0.1.0 may have got wrong. */
+  public void beforeRenamedKey(Runnable action) {
+    names.beforeRenamedKey(action);
+  }
+
+  /** Whether the record of an entry with this name holds its key. */
+  public static boolean holdsKey(String name) {
+    return !KeyNames.isScalar(name);
+  }
+
+  /**
+   * Returns the name under which an entry belongs, which is its own if this JVM cannot tell, or
+   * null if its key was stored without a part that counts.
+   */
+  public @Nullable String presentNameOf(String name, byte[] record) {
+    try {
+      K key = keyOf(name, record);
+      return key == null ? name : names.presentNameOf(name, key);
+    } catch (Refusal e) {
+      return name;
+    }
+  }
+
   @Override
   public Object encode(V value) {
     String scalar = Scalars.toText(value);
@@ -77,7 +100,9 @@ public final class Format<K, V> implements Codec<K, V> {
 
   /** Returns what a record must hold of its key, which is nothing if the name says it all. */
   public byte[] bytesOf(K key, String name) {
-    return KeyNames.isScalar(name) ? new byte[0] : serialize(key);
+    return KeyNames.isScalar(name)
+        ? new byte[0]
+        : names.bytesOf(key, name, this::serialize, this::deserialize);
   }
 
   /** Returns what the server is to hold for results of {@link #bytesOf} and {@link #encode}. */
@@ -125,7 +150,8 @@ public final class Format<K, V> implements Codec<K, V> {
 
   @Override
   public K copyKey(K key) {
-    return copier.copyKey(key);
+    K copy = copier.copyKey(key);
+    return copy.equals(key) ? copy : key;
   }
 
   /** Returns the value in a server's reply, or null if it has none that fits this JVM's classes. */
@@ -154,7 +180,7 @@ public final class Format<K, V> implements Codec<K, V> {
             keyType.cast(
                 KeyNames.isScalar(name)
                     ? Scalars.parse(name.charAt(0), name.substring(2))
-                    : deserialize(Records.keyIn(record))));
+                    : KeyNames.keyIn(deserialize(Records.keyIn(record)))));
   }
 
   private V valueIn(byte[] record) {

@@ -1,59 +1,101 @@
 package dev.mayfly.redis.format;
 
-import java.io.Externalizable;
-import java.lang.reflect.Field;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+
+import dev.mayfly.internal.classes.ClassDescription;
+import dev.mayfly.internal.classes.FieldDescription;
+import dev.mayfly.internal.classes.Kind;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the fields that make up a key's identity: those that serialization would write. */
+/** What naming needs to know of a class, whichever instance is the key. */
 final class KeyFields {
-  private static final Set<String> WRITING_HOOKS = Set.of("writeObject", "writeReplace");
+  /** Their {@code equals} compares each field but a stored hash, and arrays by their contents. */
+  private static final Set<String> FRAMEWORK_KEYS =
+      Set.of(
+          "dev.mayfly.cdi.ArgumentsKey",
+          "org.hibernate.cache.internal.BasicCacheKeyImplementation",
+          "org.hibernate.cache.internal.CacheKeyImplementation",
+          "org.hibernate.cache.internal.NaturalIdCacheKey",
+          "org.hibernate.cache.spi.QueryKey",
+          "org.hibernate.query.internal.QueryParameterBindingsImpl$ParameterBindingsMementoImpl",
+          "org.springframework.cache.interceptor.SimpleKey");
 
-  private KeyFields() {}
+  /**
+   * One field.
+   *
+   * @param index its place in {@link ClassDescription#fields}
+   * @param zero what it holds before it is set
+   * @param sample something else that it can hold, if that is easy to make
+   * @param mayBeHash whether it looks like a stored hash code
+   */
+  record Slot(
+      FieldDescription field,
+      int index,
+      @Nullable Object zero,
+      @Nullable Object sample,
+      boolean mayBeHash) {}
 
-  /** Returns nothing if the fields cannot be read, or may not tell the whole story. */
-  static Optional<List<Field>> of(Class<?> type) {
-    List<Field> found = new ArrayList<>();
-    boolean hooked = Externalizable.class.isAssignableFrom(type);
-    boolean hasTransients = false;
-    for (Class<?> layer = type; layer != null; layer = layer.getSuperclass()) {
-      hooked |=
-          Stream.of(layer.getDeclaredMethods()).anyMatch(m -> WRITING_HOOKS.contains(m.getName()));
-      List<Field> own =
-          Stream.of(layer.getDeclaredFields())
-              .filter(field -> !Modifier.isStatic(field.getModifiers()) && !isDerived(field))
-              .sorted(Comparator.comparing(Field::getName))
-              .toList();
-      hasTransients |= own.stream().anyMatch(KeyFields::isTransient);
-      own.stream().filter(field -> !isTransient(field)).forEach(found::add);
-    }
-    // A hook may write what a transient field holds.
-    boolean complete =
-        !(hooked && hasTransients) && found.stream().allMatch(Field::trySetAccessible);
-    return complete ? Optional.of(found) : Optional.empty();
+  final ClassDescription description;
+
+  /** The class that declares its {@code equals}. */
+  final Class<?> equalsOwner;
+
+  final boolean isFrameworkKey;
+
+  /** Whether it is a record whose {@code equals} the compiler wrote. */
+  final boolean isPlainRecord;
+
+  /** The fields that are not transient, in the order of a name: a subclass's first, by name. */
+  final List<Slot> persistent;
+
+  final List<Slot> transients;
+
+  KeyFields(Class<?> type) {
+    description = ClassDescription.of(type);
+    Method equals = equalsOf(type);
+    equalsOwner = equals.getDeclaringClass();
+    isFrameworkKey = description.isOpen() && FRAMEWORK_KEYS.contains(type.getName());
+    isPlainRecord = description.kind() == Kind.RECORD && Modifier.isFinal(equals.getModifiers());
+
+    List<FieldDescription> fields = description.fields();
+    List<Slot> slots =
+        IntStream.range(0, fields.size())
+            .mapToObj(index -> slotOf(fields.get(index), index))
+            .filter(slot -> !(isFrameworkKey && slot.mayBeHash()))
+            .sorted(
+                comparingInt((Slot slot) -> -depthOf(slot.field().declaringClass()))
+                    .thenComparing(comparing(slot -> slot.field().name())))
+            .toList();
+    persistent = slots.stream().filter(slot -> !slot.field().isTransient()).toList();
+    transients = slots.stream().filter(slot -> slot.field().isTransient()).toList();
   }
 
-  private static boolean isTransient(Field field) {
-    return Modifier.isTransient(field.getModifiers());
+  Class<?> type() {
+    return description.type();
   }
 
-  /** Hibernate's keys keep their hash code, which differs between JVMs if an enum went into it. */
-  private static boolean isDerived(Field field) {
-    return field.getName().equals("hashCode")
-        && field.getDeclaringClass().getName().startsWith("org.hibernate.");
+  private static Slot slotOf(FieldDescription field, int index) {
+    Class<?> type = field.type();
+    boolean mayBeHash = type == int.class && field.name().toLowerCase(Locale.ROOT).contains("hash");
+    return new Slot(field, index, Variants.zeroOf(type), Variants.sampleOf(type), mayBeHash);
   }
 
-  static @Nullable Object read(Field field, Object key) {
+  private static int depthOf(@Nullable Class<?> type) {
+    return type == null ? 0 : 1 + depthOf(type.getSuperclass());
+  }
+
+  private static Method equalsOf(Class<?> type) {
     try {
-      return field.get(key);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("The field was made accessible", e);
+      return type.getMethod("equals", Object.class);
+    } catch (NoSuchMethodException e) {
+      throw new AssertionError("Every object has equals", e);
     }
   }
 }

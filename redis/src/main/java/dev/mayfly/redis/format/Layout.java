@@ -37,6 +37,7 @@ public final class Layout {
   }
 
   private final String[] prefixes;
+  private final byte[] mark;
   private final String[] entryPrefixes = new String[BUCKETS];
 
   /** For each bucket, a key of each part. */
@@ -44,6 +45,7 @@ public final class Layout {
 
   public Layout(String namespace, String cacheName) {
     String template = escape(namespace) + ":" + VERSION + ":*:{" + escape(cacheName) + ":";
+    mark = (template.replace("*", "names") + "0}").getBytes(UTF_8);
     prefixes =
         Stream.of(Part.values())
             .map(part -> template.replace("*", part.text))
@@ -82,6 +84,11 @@ public final class Layout {
   @SuppressWarnings("EnumOrdinal")
   public byte[] key(Part part, int bucket) {
     return keys[bucket][part.ordinal()];
+  }
+
+  /** Returns the key that says that the entries of release 0.1.0 have their present names. */
+  public byte[] mark() {
+    return mark;
   }
 
   public byte[] entryKey(String name) {

@@ -21,7 +21,6 @@ final class LibraryClasses {
   private static final Set<String> NAMES =
       Stream.of(
               in("dev.mayfly.cdi", "ArgumentsKey"),
-              in("dev.mayfly.redis.format", "KeyWithTransients"),
               in("org.springframework.cache.interceptor", "SimpleKey"),
               in("org.springframework.cache.support", "NullValue"),
               in(
@@ -70,6 +69,7 @@ final class LibraryClasses {
                   "org.springframework.security.oauth2.core.user",
                   "DefaultOAuth2User OAuth2UserAuthority"),
               in("org.springframework.security.oauth2.jwt", "Jwt"),
+              in("jakarta.persistence", "TemporalType"),
               in("org.hibernate.bytecode.enhance.spi", "LazyPropertyInitializer$1"),
               in(
                   "org.hibernate.cache.internal",

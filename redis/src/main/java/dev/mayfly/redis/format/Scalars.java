@@ -1,5 +1,6 @@
 package dev.mayfly.redis.format;
 
+import java.util.HexFormat;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,20 @@ final class Scalars {
       case 'd' -> Double.valueOf(text);
       default -> throw new IllegalArgumentException();
     };
+  }
+
+  /** Appends text in quotes, in a form that survives UTF-8 and holds no quote of its own. */
+  static StringBuilder quote(String text, StringBuilder to) {
+    to.append('\'');
+    int plainFrom = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char unit = text.charAt(i);
+      if (unit == '\'' || unit == '\\' || Character.isSurrogate(unit)) {
+        to.append(text, plainFrom, i).append("\\u").append(HexFormat.of().toHexDigits(unit));
+        plainFrom = i + 1;
+      }
+    }
+    return to.append(text.substring(plainFrom)).append('\'');
   }
 
   private static boolean survivesUtf8(String text) {

@@ -134,6 +134,7 @@ final class Keyspace {
   void destroy() {
     clear(NOBODY);
     try {
+      client.call(Request.command(CommandType.UNLINK, layout.mark()));
       for (Part part : List.of(Part.CONTROL, Part.LOG, Part.DUE, Part.SHADOW)) {
         callEachBucket(bucket -> Request.command(CommandType.UNLINK, layout.key(part, bucket)));
       }

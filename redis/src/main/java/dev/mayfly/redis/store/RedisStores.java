@@ -71,10 +71,14 @@ final class RedisStores implements StoreFactory {
       long maxEntries = configuration.getNearCacheMaxEntries().getAsLong();
       reader = NearCache.open(keyspace, format, reader, heap, maxEntries, loader);
     }
-    return new RedisStore<>(
-        new StoreContext<>(keyspace, format, reader, observer, waits),
-        new Leases(keyspace, waits, settings.lease(), leaseKeeper, renewers),
-        eventReader);
+    Store<K, V> store =
+        new RedisStore<>(
+            new StoreContext<>(keyspace, format, reader, observer, waits),
+            new Leases(keyspace, waits, settings.lease(), leaseKeeper, renewers),
+            eventReader);
+    format.beforeRenamedKey(
+        new KeyMigration(store, keyspace, format, settings.keyCodec().orElse("none")));
+    return store;
   }
 
   @Override
