@@ -23,6 +23,7 @@
     <module>stress</module>
     <module>benchmarks</module>
     <module>integrations/cdi</module>
+    <module>integrations/hibernate</module>
     <module>tck-runner</module>
     <module>examples/basics</module>
     <module>examples/redis</module>

@@ -35,7 +35,12 @@ import org.junit.jupiter.api.Test;
 /** Parses the sources of every published module, so none of them has to be built first. */
 final class ArchitectureTest {
   private static final List<String> MODULES =
-      List.of("provider", "redis", "integrations/cdi", "integrations/spring-boot");
+      List.of(
+          "provider",
+          "redis",
+          "integrations/cdi",
+          "integrations/hibernate",
+          "integrations/spring-boot");
   private static final Pattern INTERNAL = Pattern.compile("dev\\.mayfly\\.(internal|redis)\\..+");
   private static final Pattern OWN_TYPE = Pattern.compile("(dev\\.mayfly[a-z0-9.]*)\\.[A-Z]\\w*");
 
