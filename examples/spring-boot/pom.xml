@@ -43,8 +43,9 @@
       <artifactId>spring-boot-starter-data-jpa</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.hibernate.orm</groupId>
-      <artifactId>hibernate-jcache</artifactId>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-hibernate</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- Spring needs it at run time, which the parent's scope "provided" would prevent. -->
     <dependency>

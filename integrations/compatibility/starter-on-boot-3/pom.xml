@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-hibernate</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-redis</artifactId>
       <version>${project.version}</version>
     </dependency>

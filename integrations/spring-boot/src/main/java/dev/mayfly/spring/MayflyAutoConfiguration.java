@@ -98,7 +98,7 @@ public final class MayflyAutoConfiguration {
 
   @Bean
   @ConditionalOnBootType(BootType.HIBERNATE_PROPERTIES_CUSTOMIZER)
-  @ConditionalOnClass(name = "org.hibernate.cache.jcache.ConfigSettings")
+  @ConditionalOnClass(name = "org.hibernate.SessionFactory")
   static FactoryBean<?> mayflyHibernateSettings(ObjectProvider<ContextManager> manager) {
     return BootType.HIBERNATE_PROPERTIES_CUSTOMIZER.<Map<String, Object>>accepting(
         () -> new HibernateSettings(manager.getObject())::customize);

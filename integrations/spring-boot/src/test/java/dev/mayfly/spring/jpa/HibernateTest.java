@@ -13,8 +13,11 @@ import javax.cache.CacheManager;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.Cache;
 import org.hibernate.annotations.CacheConcurrencyStrategy;
+import org.hibernate.cache.spi.CacheImplementor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
@@ -38,9 +41,16 @@ final class HibernateTest {
   @DataJpaTest(showSql = false, properties = "spring.main.banner-mode=off")
   static class Slice {}
 
-  @Test
-  void hibernateUsesTheContextsManagerAndCannotCloseIt() {
-    try (ConfigurableApplicationContext context = start()) {
+  @ParameterizedTest
+  @CsvSource({
+    "hibernate.cache.use_query_cache=true,        MayflyRegionFactory",
+    "hibernate.cache.region.factory_class=jcache, JCacheRegionFactory"
+  })
+  void hibernateUsesTheContextsManagerAndCannotCloseIt(String setting, String factory) {
+    try (ConfigurableApplicationContext context = start("--spring.jpa.properties." + setting)) {
+      CacheImplementor cache =
+          context.getBean(EntityManagerFactory.class).getCache().unwrap(CacheImplementor.class);
+      assertThat(cache.getRegionFactory().getClass().getSimpleName()).isEqualTo(factory);
       assertThat(statementsToFindASavedBook(context)).isZero();
       assertThat(context.getBean(CacheManager.class).getCache("books")).hasSize(1);
 
