@@ -129,6 +129,11 @@
       <version>${spring.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-hibernate</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-jcache</artifactId>
       <version>${hibernate.version}</version>

@@ -221,7 +221,12 @@ final class Catalog {
         framework("cacheable", "@Cacheable hit", SpringApplication.hitsOn(Orders::cacheable)),
         framework(
             "cache-result", "@CacheResult hit", SpringApplication.hitsOn(Orders::cacheResult)),
-        framework("hibernate-find", "Hibernate find", HibernateApplication::find).warmUpTimes(4));
+        framework("hibernate-find", "Hibernate find", HibernateApplication::find).warmUpTimes(4),
+        framework(
+                "hibernate-factory-find",
+                "Hibernate find, on mayfly-hibernate",
+                HibernateApplication::findWithOwnFactory)
+            .warmUpTimes(4));
   }
 
   private static List<Row> redis() {

@@ -1,5 +1,6 @@
 package dev.mayfly.benchmarks;
 
+import dev.mayfly.hibernate.MayflyRegionFactory;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.math.BigDecimal;
@@ -19,20 +20,22 @@ import org.hibernate.cfg.Configuration;
 final class HibernateApplication {
   private static final int PRODUCTS = 1_024;
   private static final String REGION = "products";
+  private static final String JCACHE = "jcache";
 
   private final CacheManager manager;
   private final SessionFactory sessions;
 
-  private HibernateApplication(Contender contender) {
+  private HibernateApplication(Contender contender, String regionFactory) {
     manager = Caches.provider(contender).getCacheManager();
     var configuration =
         new Configuration()
             .addAnnotatedClass(Product.class)
             .setProperty("jakarta.persistence.jdbc.url", "jdbc:h2:mem:" + UUID.randomUUID())
             .setProperty("hibernate.hbm2ddl.auto", "create-only")
-            .setProperty("hibernate.cache.region.factory_class", "jcache")
+            .setProperty("hibernate.cache.region.factory_class", regionFactory)
             .setProperty("hibernate.javax.cache.missing_cache_strategy", "create");
     configuration.getProperties().put("hibernate.javax.cache.cache_manager", manager);
+    configuration.getProperties().put(MayflyRegionFactory.MANAGER, manager);
     sessions = configuration.buildSessionFactory();
     sessions.inTransaction(
         session -> {
@@ -51,9 +54,18 @@ final class HibernateApplication {
                 }));
   }
 
-  /** Finds a product in a new session. */
+  /** Finds a product in a new session, through hibernate-jcache. */
   static Workload.Fixture find(Contender contender) {
-    SessionFactory sessions = new HibernateApplication(contender).sessions;
+    return find(new HibernateApplication(contender, JCACHE).sessions);
+  }
+
+  /** Does the same through mayfly-hibernate. The others have only hibernate-jcache. */
+  static Workload.Fixture findWithOwnFactory(Contender contender) {
+    String factory = contender == Contender.MAYFLY ? MayflyRegionFactory.class.getName() : JCACHE;
+    return find(new HibernateApplication(contender, factory).sessions);
+  }
+
+  private static Workload.Fixture find(SessionFactory sessions) {
     return thread -> {
       int[] ids = Traffic.ZIPF.sequence(PRODUCTS, thread);
       return step -> {
@@ -67,7 +79,8 @@ final class HibernateApplication {
   /** Calls the region's cache directly, with the keys and entries that Hibernate put there. */
   static Workload onRegion(Operation operation) {
     return contender -> {
-      Cache<Object, Object> region = new HibernateApplication(contender).manager.getCache(REGION);
+      Cache<Object, Object> region =
+          new HibernateApplication(contender, JCACHE).manager.getCache(REGION);
       var keys = new ArrayList<Object>();
       region.forEach(entry -> keys.add(entry.getKey()));
       if (keys.size() != PRODUCTS) {
