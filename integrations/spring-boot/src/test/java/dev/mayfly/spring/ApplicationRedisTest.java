@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.testing.RedisServer;
+import dev.mayfly.testing.SelfSigned;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -65,6 +69,29 @@ final class ApplicationRedisTest {
       runner.run(context -> cache(context, "books").put(1, "Dune"));
 
       runner.run(it -> assertThat(cache(it, "books").get(1, String.class)).isEqualTo("Dune"));
+    }
+  }
+
+  @Test
+  void cacheShowsAndTrustsTheCertificatesOfTheSslBundle(@TempDir Path folder) throws Exception {
+    SelfSigned keys = SelfSigned.in(folder, "change-me");
+    try (RedisServer server = keys.startServer()) {
+      var runner =
+          onRedis
+              .withConfiguration(AutoConfigurations.of(SslAutoConfiguration.class))
+              .withPropertyValues(
+                  "spring.ssl.bundle.pem.own.keystore.certificate=file:" + keys.pem(),
+                  "spring.ssl.bundle.pem.own.keystore.private-key=file:" + keys.pem(),
+                  "spring.ssl.bundle.pem.own.truststore.certificate=file:" + keys.pem(),
+                  "spring.data.redis.ssl.bundle=own",
+                  "spring.data.redis.host=" + RedisServer.HOST,
+                  "spring.data.redis.port=" + server.port());
+
+      runner.run(context -> cache(context, "books").put(1, "Dune"));
+
+      runner
+          .withConfiguration(AutoConfigurations.of(DataRedisAutoConfiguration.class))
+          .run(it -> assertThat(cache(it, "books").get(1, String.class)).isEqualTo("Dune"));
     }
   }
 

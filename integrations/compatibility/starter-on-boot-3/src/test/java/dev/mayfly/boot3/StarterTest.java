@@ -9,8 +9,10 @@ import dev.mayfly.boot3.Shop.Book;
 import dev.mayfly.boot3.Shop.Quotes;
 import dev.mayfly.spring.MayflyCacheManager;
 import dev.mayfly.testing.RedisServer;
+import dev.mayfly.testing.SelfSigned;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.persistence.EntityManagerFactory;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.cache.CacheManager;
@@ -18,12 +20,15 @@ import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.cache.CacheManagerCustomizer;
 import org.springframework.boot.autoconfigure.cache.JCacheManagerCustomizer;
 import org.springframework.boot.autoconfigure.cache.JCachePropertiesCustomizer;
 import org.springframework.boot.autoconfigure.data.redis.RedisConnectionDetails;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.test.autoconfigure.orm.jpa.DataJpaTest;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -55,11 +60,12 @@ final class StarterTest {
     }
 
     @Bean
-    RedisConnectionDetails redis() {
+    RedisConnectionDetails redis(SslBundles bundles) {
+      SslBundle bundle = bundles.getBundle("own");
       return new RedisConnectionDetails() {
         @Override
         public Standalone getStandalone() {
-          return Standalone.of(RedisServer.HOST, server.port());
+          return Standalone.of(RedisServer.HOST, server.port(), bundle);
         }
       };
     }
@@ -69,10 +75,13 @@ final class StarterTest {
   static class Slice {}
 
   @BeforeAll
-  static void start() {
+  static void start(@TempDir Path folder) throws Exception {
     assertThat(SpringBootVersion.getVersion()).startsWith("3.");
-    server = RedisServer.start();
-    context = SpringApplication.run(new Class<?>[] {Shop.class, Hooks.class}, new String[0]);
+    SelfSigned keys = SelfSigned.in(folder, "change-me");
+    server = keys.startServer();
+    context =
+        SpringApplication.run(
+            new Class<?>[] {Shop.class, Hooks.class}, new String[] {"--pem=file:" + keys.pem()});
   }
 
   @AfterAll
@@ -104,7 +113,7 @@ final class StarterTest {
   }
 
   @Test
-  void cacheOnRedisUsesTheConnectionDetails() {
+  void cacheOnRedisUsesTheConnectionDetailsAndTheirSslBundle() {
     Quotes quotes = context.getBean(Quotes.class);
 
     assertThat(quotes.shared("tea")).isEqualTo(quotes.shared("tea"));
