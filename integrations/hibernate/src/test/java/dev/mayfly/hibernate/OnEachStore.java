@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"heap", "redis"})
 abstract class OnEachStore {
+  static final Interruptions interruptions = new Interruptions();
   static Shop shop;
   private static RedisServer server;
 
@@ -18,12 +19,12 @@ abstract class OnEachStore {
 
   @BeforeParameterizedClassInvocation
   static void open(String store) {
+    String[] settings = {};
     if (store.equals("redis")) {
       server = RedisServer.start();
-      shop = new Shop(Shop.newDatabase(), "defaults.store=redis", "redis.uri=" + server.uri());
-    } else {
-      shop = new Shop(Shop.newDatabase());
+      settings = new String[] {"defaults.store=redis", "redis.uri=" + server.uri()};
     }
+    shop = new Shop(Shop.newDatabase(), interruptions.on(Shop.manager(settings)), "mayfly");
   }
 
   @AfterParameterizedClassInvocation(injectArguments = false)

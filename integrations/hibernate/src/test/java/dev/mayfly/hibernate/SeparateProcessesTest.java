@@ -3,20 +3,15 @@ package dev.mayfly.hibernate;
 import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mayfly.MayflyCache;
 import dev.mayfly.testing.RedisServer;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
-import javax.cache.Cache;
 import javax.cache.CacheManager;
 import org.hibernate.Session;
 import org.junit.jupiter.api.AfterAll;
@@ -33,10 +28,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("slow")
 final class SeparateProcessesTest {
   private static final int ROUNDS = Integer.getInteger("mayfly.hibernate.rounds", 60);
-  private static final Set<String> WRITES = Set.of("put", "computeIfAbsent", "invoke");
 
   private static final Map<String, Shop> shops = new HashMap<>();
-  private static final AtomicReference<Runnable> beforeNextBookIsWritten = new AtomicReference<>();
+  private static final Interruptions interruptions = new Interruptions();
   private static RedisServer redis;
   private static OtherInstance other;
 
@@ -49,7 +43,7 @@ final class SeparateProcessesTest {
       assertThat(Duration.ofMillis(System.currentTimeMillis() - otherClock).toMinutes())
           .isBetween(9L, 10L);
       CacheManager manager = Shop.manager(OtherInstance.settings(redis.uri(), factory));
-      shops.put(factory, new Shop(other.database(factory), interruptible(manager), factory));
+      shops.put(factory, new Shop(other.database(factory), interruptions.on(manager), factory));
     }
   }
 
@@ -70,7 +64,7 @@ final class SeparateProcessesTest {
   void updateElsewhereJustBeforeALoadedRowIsWritten(String factory, int priceAfterwards) {
     Shop shop = shops.get(factory);
     long id = shop.addUncachedBook();
-    beforeNextBookIsWritten.set(() -> other.ask(factory, "update", id, 2));
+    interruptions.beforeCall.set(() -> other.ask(factory, "update", id, 2));
 
     assertThat(shop.price(id)).isEqualTo(1);
 
@@ -161,38 +155,5 @@ final class SeparateProcessesTest {
       done.set(true);
       reader.join();
     }
-  }
-
-  /** Lets a test act between Hibernate's decision to cache a book and the call that writes it. */
-  private static CacheManager interruptible(CacheManager manager) {
-    return proxy(
-        CacheManager.class,
-        (self, method, args) -> {
-          Object result = method.invoke(manager, args);
-          return result instanceof Cache<?, ?> cache && cache.getName().equals("books")
-              ? interruptible(cache)
-              : result;
-        });
-  }
-
-  private static Cache<?, ?> interruptible(Cache<?, ?> cache) {
-    return proxy(
-        MayflyCache.class,
-        (self, method, args) -> {
-          if (method.getName().equals("unwrap")) {
-            return self;
-          }
-          if (WRITES.contains(method.getName())) {
-            Runnable interruption = beforeNextBookIsWritten.getAndSet(null);
-            if (interruption != null) {
-              interruption.run();
-            }
-          }
-          return method.invoke(cache, args);
-        });
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

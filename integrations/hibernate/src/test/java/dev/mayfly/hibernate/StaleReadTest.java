@@ -2,6 +2,9 @@ package dev.mayfly.hibernate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
@@ -80,6 +83,36 @@ final class StaleReadTest extends OnEachStore {
     readAfter(() -> shop.setPrice(id, 2), old -> assertThat(Shop.queryPrice(old, id)).isEqualTo(1));
 
     assertThat(shop.queryPrice(id)).isEqualTo(2);
+  }
+
+  @Test
+  void bulkUpdateUndoesAFillOfAnAbsentKeyThatWasAlreadyDecided() {
+    assertBulkUpdateUndoesTheFill(shop.addUncachedBook(), interruptions.afterLoad);
+  }
+
+  @Test
+  void bulkUpdateUndoesAFillOverATombstoneThatWasAlreadyDecided() {
+    long id = shop.addBook();
+    shop.sessions.getCache().evict(Book.class, id);
+
+    assertBulkUpdateUndoesTheFill(id, interruptions.afterProcessor);
+  }
+
+  private static void assertBulkUpdateUndoesTheFill(long id, AtomicReference<Runnable> pause) {
+    CompletableFuture<Void> decided = new CompletableFuture<>();
+    CompletableFuture<Void> update = decided.thenRunAsync(() -> shop.setPriceInBulk(id, 2));
+    pause.set(
+        () -> {
+          decided.complete(null);
+          // A store may make the update wait for the fill, which is as good.
+          update.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+        });
+
+    assertThat(shop.price(id)).isEqualTo(1);
+    assertThat(decided).isDone();
+    update.join();
+
+    assertThat(shop.price(id)).isEqualTo(2);
   }
 
   @Test
