@@ -100,7 +100,7 @@ public final class ClassDescription implements Metadata {
     return container != null
         ? container.isImmutable()
         : (kind == Kind.RECORD || kind == Kind.PLAIN)
-            && members.hooks().readObjects().isEmpty()
+            && !hasReadHooks()
             && fields().stream().allMatch(FieldDescription::isFinal);
   }
 
@@ -116,6 +116,21 @@ public final class ClassDescription implements Metadata {
    */
   public List<FieldDescription> fields() {
     return members.fields();
+  }
+
+  /**
+   * For a {@link Kind#SERIAL_FORM} that only extends a class of the JDK, such as an exception or a
+   * subclass of {@code HashMap}: its transient fields, which nothing would restore.
+   */
+  public List<FieldDescription> unserializedFields() {
+    return members.hooks().onlyInJdk() && !hasReadResolve()
+        ? fields().stream().filter(FieldDescription::isTransient).toList()
+        : List.of();
+  }
+
+  /** Whether this class is what a {@code writeReplace} that is known to lose data returns. */
+  public boolean isLossyForm() {
+    return Libraries.isLossyForm(type);
   }
 
   /** Whether {@link #fields} is the whole state, and {@link #maker} can make an instance. */
@@ -200,7 +215,11 @@ public final class ClassDescription implements Metadata {
 
   /** Whether {@link #finish} does anything. */
   public boolean hasReadHooks() {
-    return hasReadObject() || members.hooks().readResolve() != null;
+    return hasReadObject() || hasReadResolve();
+  }
+
+  public boolean hasReadResolve() {
+    return members.hooks().readResolve() != null;
   }
 
   public boolean hasReadObject() {

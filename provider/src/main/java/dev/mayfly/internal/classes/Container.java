@@ -79,6 +79,13 @@ public final class Container implements Metadata {
     return keyed;
   }
 
+  /** Whether the part at {@code position} is an element of a set, or a key of a map. */
+  public boolean isKey(int position) {
+    return keyed
+        && position >= settings
+        && (layout == Layout.ELEMENTS || (position - settings) % 2 == 0);
+  }
+
   /** Returns the parts in a new {@code Object[]}. */
   public @Nullable Object[] split(Object container) {
     return splitter.apply(container);

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -68,6 +69,11 @@ public final class FieldDescription implements Metadata {
   public boolean holdsOnlyImmutables() {
     Class<?> type = type();
     return type.isPrimitive() || type.isEnum() || JdkValues.admitsOnlyImmutables(type);
+  }
+
+  /** What the field holds in a new object: null, or a boxed zero. */
+  public @Nullable Object defaultValue() {
+    return Array.get(Array.newInstance(type(), 1), 0);
   }
 
   /** Has the type {@code (Object) T}, where T is the field's primitive type or else Object. */

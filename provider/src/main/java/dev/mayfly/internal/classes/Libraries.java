@@ -101,6 +101,10 @@ final class Libraries {
     return !disjoint(LOSSY_HOOKS, supertypes);
   }
 
+  static boolean isLossyForm(Class<?> type) {
+    return type.getName().endsWith(".jackson.databind.node.NodeSerialization");
+  }
+
   static @Nullable String whyNotData(Class<?> type, Set<String> supertypes) {
     if (Proxy.isProxyClass(type)) {
       return "a proxy";

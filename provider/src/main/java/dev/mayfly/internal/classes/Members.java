@@ -36,12 +36,13 @@ record Members(
       boolean open = true;
       for (Field field : instanceFields(type)) {
         if (!Libraries.isBookkeeping(field)) {
-          FieldDescription readable = FieldDescription.of(field);
+          FieldDescription readable =
+              isJdk(field.getDeclaringClass()) ? null : FieldDescription.of(field);
           open &= readable != null && fields.add(readable);
         }
       }
       // Reflection does not even list the fields of some of the JDK's classes.
-      MethodHandle maker = open && !type.getName().startsWith("java.") ? makerOf(type) : null;
+      MethodHandle maker = open && !isJdk(type) ? makerOf(type) : null;
       boolean ignoreHooks = maker != null && Libraries.hasLossyHooks(supertypeNames);
       return new Members(
           List.copyOf(fields),
@@ -62,6 +63,13 @@ record Members(
     List<Class<?>> layout = Enum.class.isAssignableFrom(type) ? List.of() : layoutOf(type);
     return new Members(
         List.of(), layout, null, null, SerialHooks.NONE, Constants.NONE, overridesEquals(type));
+  }
+
+  /** The JDK's fields count as hidden even under {@code --add-opens}, so that all JVMs agree. */
+  static boolean isJdk(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return type.getModule().isNamed()
+        && (loader == null || loader == ClassLoader.getPlatformClassLoader());
   }
 
   Kind kind(Class<?> type) {

@@ -2,6 +2,7 @@ package dev.mayfly.internal.classes;
 
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -38,8 +39,8 @@ final class Peek extends ObjectOutputStream {
   }
 
   @Override
-  protected void annotateClass(Class<?> type) {
-    classes.add(type);
+  protected void writeClassDescriptor(ObjectStreamClass descriptor) {
+    classes.add(descriptor.forClass());
   }
 
   @Override

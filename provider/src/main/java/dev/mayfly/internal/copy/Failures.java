@@ -1,7 +1,10 @@
 package dev.mayfly.internal.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.InvalidClassException;
 import java.io.NotSerializableException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,13 +26,55 @@ record Failures(String cacheName) {
           "readExternal",
           "<init>");
 
-  /** A stack overflow comes from the value at hand. Other errors are not this package's to hide. */
-  static void rethrowIfFatal(Throwable e) {
-    if (e instanceof Error error && !(e instanceof StackOverflowError)) {
-      throw error;
-    }
+  /** Returns the checked exception that a method handle's caller had to wrap, if there is one. */
+  static Throwable unwrap(Throwable thrown) {
+    return thrown instanceof UndeclaredThrowableException && thrown.getCause() != null
+        ? thrown.getCause()
+        : thrown;
   }
 
+  CacheException cannotCopy(Uncopyable obstacle) {
+    String wayOut =
+        switch (obstacle.reason) {
+          case NOT_DATA -> "Make it transient or Serializable, ";
+          case TOO_DEEP -> "Keep long chains in a list, ";
+          default -> "Mend that, make it transient, ";
+        };
+    return new CacheException(
+        "Cache '%s' stores by value, but %s and cannot be copied. %s%s"
+            .formatted(cacheName, explain(obstacle), wayOut, BY_REFERENCE),
+        obstacle.getCause());
+  }
+
+  String keptByReference(Object value, Uncopyable obstacle) {
+    return ("Cache '%s' keeps a %s by reference, because %s. Callers share that object, so a change"
+            + " to it changes the cache. %s, or set store-by-value = false to accept that.")
+        .formatted(
+            cacheName,
+            value.getClass().getTypeName(),
+            explain(obstacle),
+            obstacle.reason == Uncopyable.Reason.NOT_LOADED
+                ? "Load it first"
+                : "Leave that part out");
+  }
+
+  private static String explain(Uncopyable obstacle) {
+    Vertex culprit = obstacle.culprit;
+    return culprit.path().describe()
+        + switch (obstacle.reason) {
+          case NOT_DATA -> " is " + culprit.shape.description.whyNotData();
+          case NOT_LOADED -> " is not loaded";
+          case FOREIGN_CLASS -> " is from another class loader";
+          case LIVE_VIEW -> " is a view of another collection";
+          case LOSES_DATA -> " would lose data";
+          case LOSES_KEYS -> " would no longer find its keys";
+          case CYCLE -> " is built from parts that refer back to it";
+          case TOO_DEEP -> " is nested too deeply";
+          case THREW -> " threw " + requireNonNull(obstacle.getCause()).getClass().getName();
+        };
+  }
+
+  /** For a failure of Java serialization. */
   CacheException cannotCopy(Object value, Throwable cause) {
     String opening = "Cache '" + cacheName + "' stores by value, but ";
     if (cause instanceof StackOverflowError) {
@@ -38,7 +83,7 @@ record Failures(String cacheName) {
           "%sa %s is nested too deeply for Java serialization. Keep long chains in a list, %s"
               .formatted(opening, value.getClass().getTypeName(), BY_REFERENCE));
     }
-    String culprit = FieldPath.find(value, suspects(cause).toList());
+    String culprit = FieldPath.find(value, suspects(cause).toList()).describe();
     String advice =
         cause instanceof NotSerializableException
             ? ". Make it transient or Serializable, "

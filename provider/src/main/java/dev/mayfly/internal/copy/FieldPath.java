@@ -1,11 +1,13 @@
 package dev.mayfly.internal.copy;
 
+import dev.mayfly.internal.classes.ClassDescription;
+import dev.mayfly.internal.classes.Container;
+import dev.mayfly.internal.classes.FieldDescription;
+import dev.mayfly.internal.classes.Kind;
 import java.io.Serializable;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -13,24 +15,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The way from a value to an object inside it, which serialization's exceptions leave out. */
+/** The way from a value to an object inside it, for messages. */
 record FieldPath(@Nullable FieldPath parent, String label, Object target) {
   private static final int LABELS_SHOWN = 12;
 
   /** Hooks can make up objects without end, so the search has one. */
   private static final int OBJECTS_SEARCHED = 1_000_000;
 
+  static FieldPath root(Object value) {
+    return new FieldPath(null, value.getClass().getSimpleName(), value);
+  }
+
   /**
-   * Describes the nearest instance of the earliest of {@code suspects} that {@code root} holds, or
-   * else the root: {@code Order.lines[].connection (a com.shop.Link)}.
+   * Finds the nearest instance of the earliest of {@code suspects} that serializing {@code root}
+   * meets, or else the root. Serialization's own exceptions leave the path out.
    */
-  static String find(Object root, List<String> suspects) {
-    var best = new FieldPath(null, root.getClass().getSimpleName(), root);
+  static FieldPath find(Object root, List<String> suspects) {
+    FieldPath best = root(root);
     int bestRank = suspects.size();
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<FieldPath> queue = new ArrayDeque<>(List.of(best));
@@ -41,17 +45,42 @@ record FieldPath(@Nullable FieldPath parent, String label, Object target) {
         best = path;
         bestRank = rank;
       }
-      if (seen.size() < OBJECTS_SEARCHED) {
-        forEachPart(
-            path.target,
-            (label, part) -> {
-              if (part != null && seen.add(part)) {
-                queue.add(new FieldPath(path, label, part));
-              }
-            });
+      ClassDescription description = ClassDescription.of(path.target.getClass());
+      List<?> parts = serializedParts(description, path.target);
+      for (int i = 0; i < parts.size() && seen.size() < OBJECTS_SEARCHED; i++) {
+        Object part = parts.get(i);
+        if (part != null && seen.add(part)) {
+          queue.add(new FieldPath(path, label(description, path.target, i, part), part));
+        }
       }
     }
-    return best.describe();
+    return best;
+  }
+
+  /** Names the part at {@code position} of a container, or else by a field that holds it. */
+  static String label(ClassDescription description, Object holder, int position, Object part) {
+    if (description.kind() == Kind.ARRAY) {
+      return "[]";
+    } else if (description.kind() != Kind.CONTAINER) {
+      return description.fields().stream()
+          .filter(field -> field.get(holder) == part)
+          .map(field -> "." + field.name())
+          .findFirst()
+          .orElse(".?");
+    }
+    Container container = description.container();
+    if (position < container.settings()) {
+      return ".comparator()";
+    } else if (holder instanceof Optional || holder instanceof AtomicReference) {
+      return ".get()";
+    } else if (holder instanceof Map.Entry) {
+      return position == 0 ? ".key" : ".value";
+    }
+    return switch (container.layout()) {
+      case ELEMENTS -> "[]";
+      case ENTRIES -> container.isKey(position) ? ".keys[]" : ".values[]";
+      case BACKING -> "";
+    };
   }
 
   /** A class also answers for its Serializable superclasses, whose hooks run on its instances. */
@@ -64,56 +93,35 @@ record FieldPath(@Nullable FieldPath parent, String label, Object target) {
         : own;
   }
 
-  private static void forEachPart(Object value, BiConsumer<String, @Nullable Object> action) {
-    Class<?> type = value.getClass();
-    // A user's collection is read by its fields, since iterating it may load it from a database.
-    boolean jdk = type.getName().startsWith("java.");
+  private static List<?> serializedParts(ClassDescription description, Object value) {
+    List<Object> parts = new ArrayList<>();
     try {
-      if (value instanceof Object[] array) {
-        Arrays.asList(array).forEach(element -> action.accept("[]", element));
-      } else if (jdk && value instanceof Collection<?> collection) {
-        collection.forEach(element -> action.accept("[]", element));
-        action.accept(".comparator()", value instanceof SortedSet<?> s ? s.comparator() : null);
-      } else if (jdk && value instanceof Map<?, ?> map) {
-        map.keySet().forEach(key -> action.accept(".keys[]", key));
-        map.values().forEach(element -> action.accept(".values[]", element));
-        action.accept(".comparator()", value instanceof SortedMap<?, ?> s ? s.comparator() : null);
-      } else if (jdk && value instanceof Map.Entry<?, ?> entry) {
-        action.accept(".key", entry.getKey());
-        action.accept(".value", entry.getValue());
-      } else if (value instanceof Optional<?> optional) {
-        action.accept(".get()", optional.orElse(null));
-      } else if (!JdkShapes.isImmutable(type)
-          && (value instanceof Serializable || type.isRecord())) {
-        forEachField(value, action);
+      switch (description.kind()) {
+        case ARRAY, CONTAINER -> {
+          return Arrays.asList(Shape.of(value.getClass()).split(value));
+        }
+        case VIEW -> parts.add(description.snapshotOf(value));
+        case RECORD, PLAIN, SERIAL_FORM, NOT_DATA -> {
+          for (FieldDescription field : description.fields()) {
+            Object part = field.isSerialized() || value instanceof Record ? field.get(value) : null;
+            if (part != null) {
+              parts.add(part);
+            }
+          }
+          if (description.isSerializable()) {
+            SerialForm.of(value, parts);
+          }
+        }
+        default -> {}
       }
-    } catch (ReflectiveOperationException | RuntimeException e) {
+    } catch (RuntimeException e) {
       // This is the failure being explained, met again. The other parts can still be searched.
     }
+    return parts;
   }
 
-  /** Parts that a hook writes, or that a module hides, get a transient field's name or none. */
-  private static void forEachField(Object value, BiConsumer<String, @Nullable Object> action)
-      throws IllegalAccessException {
-    var transients = new IdentityHashMap<Object, String>();
-    for (Field field :
-        ObjectShapes.allFields(value.getClass()).filter(Field::trySetAccessible).toList()) {
-      boolean written =
-          !Modifier.isTransient(field.getModifiers())
-              && (value instanceof Record
-                  || Serializable.class.isAssignableFrom(field.getDeclaringClass()));
-      if (written) {
-        action.accept("." + field.getName(), field.get(value));
-      } else {
-        transients.put(field.get(value), "." + field.getName());
-      }
-    }
-    for (Object part : Peek.partsOf(value)) {
-      action.accept(transients.getOrDefault(part, ".?"), part);
-    }
-  }
-
-  private String describe() {
+  /** Such as {@code Order.lines[].connection (a com.shop.Link)}. */
+  String describe() {
     Deque<String> labels = new ArrayDeque<>();
     FieldPath root = this;
     for (; root.parent != null; root = root.parent) {

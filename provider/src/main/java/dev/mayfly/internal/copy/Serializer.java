@@ -1,5 +1,7 @@
 package dev.mayfly.internal.copy;
 
+import dev.mayfly.internal.classes.ClassDescription;
+import dev.mayfly.internal.classes.Metadata;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,14 +24,13 @@ import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Java serialization through a cache manager's class loader, extended to all that a {@link Copier}
- * accepts: records that are not Serializable, optionals and collection views. Thread-safe.
+ * Java serialization through a cache manager's class loader, extended to records that are not
+ * Serializable, optionals and collection views. Thread-safe.
  */
-public final class Serializer {
+public final class Serializer implements Metadata {
   private final ClassLoader loader;
   private final @Nullable ObjectInputFilter filter;
   private final Failures failures;
-  private final StandIn.Exchange standIns = new StandIn.Exchange();
 
   /** The JVM gives a loader one class for a name, but asking it is a fifth of a small read. */
   private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
@@ -97,7 +98,7 @@ public final class Serializer {
     return value;
   }
 
-  private final class Output extends ObjectOutputStream {
+  private static final class Output extends ObjectOutputStream {
     boolean mayHaveCycle;
 
     Output(OutputStream out) throws IOException {
@@ -107,10 +108,10 @@ public final class Serializer {
 
     @Override
     protected @Nullable Object replaceObject(Object object) throws IOException {
-      Object replacement = standIns.replace(object);
+      Object replacement = StandIn.replace(object);
       if (replacement instanceof StandIn standIn) {
         for (Object part : standIn.parts()) {
-          mayHaveCycle |= part != null && !JdkShapes.isImmutable(part.getClass());
+          mayHaveCycle |= part != null && !ClassDescription.of(part.getClass()).isImmutable();
         }
       }
       return replacement;
@@ -122,7 +123,7 @@ public final class Serializer {
    * stand-in. A stream hides references to an object once it has been replaced, so this one walks
    * the components before that, and discards what it writes.
    */
-  private final class CycleCheck extends ObjectOutputStream {
+  private static final class CycleCheck extends ObjectOutputStream {
     private final Set<Object> entered = Collections.newSetFromMap(new IdentityHashMap<>());
 
     CycleCheck() throws IOException {
@@ -132,7 +133,7 @@ public final class Serializer {
 
     @Override
     protected @Nullable Object replaceObject(Object object) throws IOException {
-      Object replacement = standIns.replace(object);
+      Object replacement = StandIn.replace(object);
       if (!(replacement instanceof StandIn standIn)) {
         return replacement;
       } else if (!entered.add(object)) {
@@ -192,7 +193,7 @@ public final class Serializer {
 
     @Override
     protected Object resolveObject(Object object) throws IOException {
-      return object instanceof StandIn standIn ? standIns.resolve(standIn) : object;
+      return object instanceof StandIn standIn ? standIn.resolve() : object;
     }
   }
 

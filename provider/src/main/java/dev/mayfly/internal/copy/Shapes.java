@@ -1,122 +1,54 @@
 package dev.mayfly.internal.copy;
 
-import dev.mayfly.internal.copy.Shape.Composite;
-import dev.mayfly.internal.copy.Shape.Replaced;
-import dev.mayfly.internal.copy.Shape.Whole;
-import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
-import java.util.Arrays;
+import dev.mayfly.internal.classes.ClassDescription;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and remembers the shape of each class that one cache meets. */
+/** The shapes of the classes that one cache has met, as its manager's class loader sees them. */
 final class Shapes {
-  /*
-   * Deriving a shape is slow, and Hibernate opens hundreds of caches for the same few classes. So
-   * caches with one loader pool the shapes of the classes that this loader can see, and therefore
-   * keeps alive anyway. Only the caches hold a pool strongly.
-   *
-   * A ClassValue would be shorter, but its entry on a JDK class pins the loader of Mayfly itself,
-   * which in a web archive is the application's. ClassLoaderTest covers each direction.
-   */
+  private static final Shape FOREIGN_CLASS_OBJECT =
+      new Shape(ClassDescription.of(Class.class), /* foreign= */ true);
 
-  /** Guarded by the class's monitor. */
-  private static final Map<ClassLoader, WeakReference<Map<Class<?>, Shape>>> POOLS =
-      new WeakHashMap<>();
+  private final @Nullable ClassLoader loader;
+  private final Map<Class<?>, Shape> known = new ConcurrentHashMap<>();
 
-  private final ClassLoader loader;
-  private final Map<Class<?>, Shape> pool;
-  private final Map<Class<?>, Shape> ofInstances = new ConcurrentHashMap<>();
-
-  /** Few caches need it. A race between its creators loses only an answer. */
-  private volatile @Nullable Map<Class<?>, Shape> ofClassObjects;
-
-  Shapes(ClassLoader loader) {
+  Shapes(@Nullable ClassLoader loader) {
     this.loader = loader;
-    pool = poolOf(loader);
   }
 
-  private static synchronized Map<Class<?>, Shape> poolOf(ClassLoader loader) {
-    WeakReference<Map<Class<?>, Shape>> known = POOLS.get(loader);
-    Map<Class<?>, Shape> pool = known == null ? null : known.get();
-    if (pool == null) {
-      pool = new ConcurrentHashMap<>();
-      POOLS.put(loader, new WeakReference<>(pool));
+  /** Settles the commonest parts without a look-up. */
+  static boolean isScalar(Object value) {
+    return value instanceof String || value instanceof Long || value instanceof Integer;
+  }
+
+  Shape of(Object value) {
+    if (value instanceof Class<?> type && ofInstances(type).foreign) {
+      return FOREIGN_CLASS_OBJECT;
     }
-    return pool;
+    return ofInstances(value.getClass());
   }
 
-  Shape of(@Nullable Object value) {
-    if (value == null
-        || value instanceof String
-        || value instanceof Long
-        || value instanceof Integer) {
-      return Whole.SHARED;
-    } else if (value instanceof Class<?> type) {
-      Map<Class<?>, Shape> memory = ofClassObjects;
-      if (memory == null) {
-        ofClassObjects = memory = new ConcurrentHashMap<>();
-      }
-      return remembered(memory, type, this::ofClassObject);
-    }
-    Shape shape = ofInstances.get(value.getClass());
-    return shape != null ? shape : remembered(ofInstances, value.getClass(), this::ofInstance);
-  }
-
-  /** Where the manager's loader has another class of the same name, only serialization converts. */
-  private Shape ofInstance(Class<?> type) {
-    Class<?> namesake = namesakeOf(type);
-    if (namesake == null) {
-      return derive(type);
-    }
-    return namesake == type ? remembered(pool, type, Shapes::derive) : Whole.SERIALIZED;
-  }
-
-  private Shape ofClassObject(Class<?> type) {
-    Class<?> namesake = namesakeOf(type);
-    return namesake == null || namesake == type ? Whole.SHARED : Whole.SERIALIZED;
-  }
-
-  private static Shape derive(Class<?> type) {
-    Shape known = JdkShapes.of(type);
-    if (known != null) {
-      return known;
-    } else if (Enum.class.isAssignableFrom(type)) {
-      return Whole.SHARED;
-    } else if (type.isArray()) {
-      return arrayOf(type.getComponentType());
-    } else if (Views.covers(type)) {
-      return new Replaced(Views::snapshot, Whole.SERIALIZED);
-    }
-    return ObjectShapes.of(type);
-  }
-
-  private static Shape arrayOf(Class<?> element) {
-    return new Composite(
-        array -> Arrays.copyOf((Object[]) array, ((Object[]) array).length, Object[].class),
-        tape -> tape.into((Object[]) Array.newInstance(element, tape.remaining())),
-        false,
-        null);
-  }
-
-  private @Nullable Class<?> namesakeOf(Class<?> type) {
-    try {
-      return Class.forName(type.getName(), false, loader);
-    } catch (ClassNotFoundException e) {
-      return null;
-    }
+  private Shape ofInstances(Class<?> type) {
+    Shape shape = known.get(type);
+    return shape != null ? shape : learn(type);
   }
 
   /** Not {@code computeIfAbsent}, which would hold a monitor around the user's class loader. */
-  static <T> T remembered(Map<Class<?>, T> memory, Class<?> type, Function<Class<?>, T> source) {
-    T answer = memory.get(type);
-    if (answer == null) {
-      answer = source.apply(type);
-      memory.put(type, answer);
+  private Shape learn(Class<?> type) {
+    Shape shape = Shape.of(type);
+    if (hasNamesake(type)) {
+      shape = new Shape(shape.description, /* foreign= */ true);
     }
-    return answer;
+    known.put(type, shape);
+    return shape;
+  }
+
+  private boolean hasNamesake(Class<?> type) {
+    try {
+      return Class.forName(type.getName(), false, loader) != type;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
   }
 }

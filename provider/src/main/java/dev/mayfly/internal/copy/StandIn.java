@@ -1,18 +1,20 @@
 package dev.mayfly.internal.copy;
 
+import dev.mayfly.internal.classes.ClassDescription;
+import dev.mayfly.internal.classes.Kind;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,76 +62,64 @@ final class StandIn implements Serializable {
     }
   }
 
-  /** Exchanges objects for their stand-ins and back, and remembers the records it has met. */
-  static final class Exchange {
-    private final Map<Class<?>, Optional<RecordType>> records = new ConcurrentHashMap<>();
-
-    /** Returns what to serialize for {@code value}: a stand-in, a view's snapshot, or itself. */
-    @Nullable Object replace(@Nullable Object value) throws IOException {
-      if (value == null || value instanceof Serializable) {
-        return value;
-      }
-      Class<?> type = value.getClass();
-      if (Views.covers(type)) {
-        return Views.snapshot(value);
-      } else if (OPTIONALS.contains(type)) {
-        var content = new HashMap<String, @Nullable Object>();
-        contentOf(value).ifPresent(present -> content.put(VALUE, present));
-        return new StandIn(type, content);
-      }
-      try {
-        RecordType record = recordType(type);
-        return record == null ? value : new StandIn(type, record.splitByName(value));
-      } catch (ReflectiveOperationException e) {
-        throw invalid(type, "an accessor failed", e);
-      }
+  /** Returns what to serialize for {@code value}: a stand-in, a view's snapshot, or itself. */
+  static @Nullable Object replace(@Nullable Object value) {
+    if (value == null || value instanceof Serializable) {
+      return value;
     }
-
-    Object resolve(StandIn standIn) throws IOException {
-      Class<?> type = standIn.type;
-      if (OPTIONALS.contains(type)) {
-        return optionalOf(type, standIn.components.get(VALUE));
-      }
-      RecordType record = recordType(type);
-      if (record == null) {
-        throw new InvalidClassException(type.getName(), "not an accessible record");
-      }
-      try {
-        return record.buildByName(standIn.components);
-      } catch (ReflectiveOperationException | IllegalArgumentException e) {
-        throw invalid(type, "its constructor refused the components", e);
-      }
+    Class<?> type = value.getClass();
+    ClassDescription description = ClassDescription.of(type);
+    var components = new LinkedHashMap<String, @Nullable Object>();
+    if (OPTIONALS.contains(type)) {
+      contentOf(value).ifPresent(present -> components.put(VALUE, present));
+    } else if (type.isRecord() && description.isOpen()) {
+      description.fields().forEach(field -> components.put(field.name(), field.get(value)));
+    } else {
+      return description.kind() == Kind.VIEW ? description.snapshotOf(value) : value;
     }
+    return new StandIn(type, components);
+  }
 
-    private @Nullable RecordType recordType(Class<?> type) {
-      return Shapes.remembered(records, type, t -> Optional.ofNullable(RecordType.of(t)))
-          .orElse(null);
+  /** As in record serialization, unknown names are ignored and missing ones are zero or null. */
+  Object resolve() throws IOException {
+    if (OPTIONALS.contains(type)) {
+      return optionalOf(type, components.get(VALUE));
     }
+    ClassDescription description = ClassDescription.of(type);
+    if (!type.isRecord() || !description.isOpen()) {
+      throw new InvalidClassException(type.getName(), "not an accessible record");
+    }
+    try {
+      return description.construct(
+          description.fields().stream()
+              .map(field -> components.getOrDefault(field.name(), field.defaultValue()))
+              .toArray());
+    } catch (RuntimeException e) {
+      throw (IOException)
+          new InvalidClassException(type.getName(), "its constructor refused the components")
+              .initCause(e);
+    }
+  }
 
-    private static Optional<?> contentOf(Object optional) {
-      if (optional instanceof OptionalInt number) {
-        return number.stream().boxed().findAny();
-      } else if (optional instanceof OptionalLong number) {
-        return number.stream().boxed().findAny();
-      } else if (optional instanceof OptionalDouble number) {
-        return number.stream().boxed().findAny();
-      }
-      return (Optional<?>) optional;
+  private static Optional<?> contentOf(Object optional) {
+    if (optional instanceof OptionalInt number) {
+      return number.stream().boxed().findAny();
+    } else if (optional instanceof OptionalLong number) {
+      return number.stream().boxed().findAny();
+    } else if (optional instanceof OptionalDouble number) {
+      return number.stream().boxed().findAny();
     }
+    return (Optional<?>) optional;
+  }
 
-    private static Object optionalOf(Class<?> type, @Nullable Object content) {
-      if (type == OptionalInt.class) {
-        return content == null ? OptionalInt.empty() : OptionalInt.of((Integer) content);
-      } else if (type == OptionalLong.class) {
-        return content == null ? OptionalLong.empty() : OptionalLong.of((Long) content);
-      } else if (type == OptionalDouble.class) {
-        return content == null ? OptionalDouble.empty() : OptionalDouble.of((Double) content);
-      }
-      return Optional.ofNullable(content);
+  private static Object optionalOf(Class<?> type, @Nullable Object content) {
+    if (type == OptionalInt.class) {
+      return content == null ? OptionalInt.empty() : OptionalInt.of((Integer) content);
+    } else if (type == OptionalLong.class) {
+      return content == null ? OptionalLong.empty() : OptionalLong.of((Long) content);
+    } else if (type == OptionalDouble.class) {
+      return content == null ? OptionalDouble.empty() : OptionalDouble.of((Double) content);
     }
-
-    private static IOException invalid(Class<?> type, String reason, Exception cause) {
-      return (IOException) new InvalidClassException(type.getName(), reason).initCause(cause);
-    }
+    return Optional.ofNullable(content);
   }
 }

@@ -1,88 +1,49 @@
 package dev.mayfly.internal.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the steps that rebuild a value. An instance is one playing, and hands steps their parts.
+ * Rebuilds a graph of any shape by running steps in order. Each step leaves its result in a slot,
+ * where later ones find it, so playing needs no recursion and no identity map. An order whose line
+ * refers back to it is "allocate Order, Line(#0), ArrayList(#1), fill #0 with (#2)".
  */
-final class Tape {
-  /*
-   * A tape is one array, which never changes once the Recorder has written it:
-   *
-   *   number of steps, then for each: Step, number of parts, parts...
-   *
-   * A part is a shared object, or a Result that names what an earlier step built. An order with two
-   * lines is "Line(sku, 2), Line(sku, 1), ArrayList(#0, #1), Order(id, #2)". So playing needs no
-   * recursion, no identity map and no look-up by class, and reads one block of memory.
-   */
+final class Tape extends Template {
+  private final Template[] steps;
+  private final int root;
 
-  /** Builds one object, and takes every one of its parts from the tape to do so. */
-  interface Step {
-    @Nullable Object build(Tape tape) throws Throwable;
+  Tape(Template[] steps, Slot root) {
+    this.steps = steps;
+    this.root = root.step;
   }
 
-  /** Stands for the object that an earlier step built. */
-  record Result(int step) {
-    private static final Result[] COMMON =
-        IntStream.range(0, 256).mapToObj(Result::new).toArray(Result[]::new);
-
-    static Result of(int step) {
-      return step < COMMON.length ? COMMON[step] : new Result(step);
+  @Override
+  @Nullable Object create(@Nullable Object[] outer) {
+    @Nullable Object[] slots = new Object[steps.length];
+    for (int i = 0; i < steps.length; i++) {
+      slots[i] = steps[i].create(slots);
     }
+    return slots[root];
   }
 
-  private final @Nullable Object[] cells;
-  private final @Nullable Object[] results;
-  private int position = 1;
-  private int endOfStep;
+  /** Gives what an earlier step made. */
+  static final class Slot extends Template {
+    private static final Slot[] COMMON =
+        IntStream.range(0, 256).mapToObj(Slot::new).toArray(Slot[]::new);
 
-  private Tape(Object[] cells) {
-    this.cells = cells;
-    results = new Object[(Integer) cells[0]];
-  }
+    final int step;
 
-  /** Returns what the last step builds. */
-  static Object play(Object[] cells) throws Throwable {
-    var tape = new Tape(cells);
-    Object result = null;
-    for (int i = 0; i < tape.results.length; i++) {
-      int start = tape.position;
-      tape.position = start + 2;
-      tape.endOfStep = start + 2 + (Integer) cells[start + 1];
-      result = ((Step) cells[start]).build(tape);
-      tape.results[i] = result;
+    private Slot(int step) {
+      this.step = step;
     }
-    return requireNonNull(result, "readResolve returned null");
-  }
 
-  /** Returns how many parts the current step has yet to take. */
-  int remaining() {
-    return endOfStep - position;
-  }
-
-  @Nullable Object next() {
-    Object cell = cells[position++];
-    return cell instanceof Result result ? results[result.step()] : cell;
-  }
-
-  /** Takes a part that is never null. */
-  <T> T next(Class<T> type) {
-    return type.cast(requireNonNull(next()));
-  }
-
-  /** Takes all the remaining parts. */
-  @Nullable Object[] rest() {
-    return into(new Object[remaining()]);
-  }
-
-  /** Takes as many parts as {@code array} holds. */
-  @Nullable Object[] into(@Nullable Object[] array) {
-    for (int i = 0; i < array.length; i++) {
-      array[i] = next();
+    static Slot of(int step) {
+      return step < COMMON.length ? COMMON[step] : new Slot(step);
     }
-    return array;
+
+    @Override
+    @Nullable Object create(@Nullable Object[] slots) {
+      return slots[step];
+    }
   }
 }

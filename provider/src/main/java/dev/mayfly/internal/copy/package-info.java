@@ -1,4 +1,4 @@
-/** Store by value: copies that equal a round trip through Java serialization. */
+/** Store by value: faithful copies of keys and values. */
 @NullMarked
 package dev.mayfly.internal.copy;
 

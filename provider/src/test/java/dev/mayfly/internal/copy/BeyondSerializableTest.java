@@ -19,12 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What Java serialization refuses is accepted alike on a tape and in bytes. */
+/** What Java serialization refuses is accepted alike on the heap and in bytes. */
 @ParameterizedClass
 @EnumSource
 class BeyondSerializableTest {
   enum Route {
-    TAPE,
+    HEAP,
     BYTES
   }
 
@@ -36,7 +36,7 @@ class BeyondSerializableTest {
     var codec = new Copier<>("boxes", getClass().getClassLoader());
     var serializer = new Serializer("boxes", getClass().getClassLoader(), null);
     copier =
-        route == Route.TAPE
+        route == Route.HEAP
             ? value -> codec.decode(codec.encode(value))
             : value -> serializer.fromBytes(serializer.toBytes(value));
   }

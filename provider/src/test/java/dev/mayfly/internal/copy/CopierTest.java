@@ -47,6 +47,7 @@ class CopierTest {
         String.class,
         new BigDecimal("1.50"),
         new Point(1, 2),
+        Samples.Singleton.INSTANCE,
         new Customer("Ada", List.of("new"), Optional.of(Instant.EPOCH)),
         new Samples.Frozen(Map.of("key", Set.of(new Point(1, 2)))),
         new Samples.Frozen(Collections.emptyList()));
@@ -67,7 +68,6 @@ class CopierTest {
         cycle,
         new Samples.HashedKey("isbn", 1),
         new Samples.Proxied("content", false),
-        Samples.Singleton.INSTANCE,
         new Timestamp(1),
         EnumSet.noneOf(Colour.class),
         new EnumMap<>(Map.of(Colour.RED, 1)),
@@ -83,8 +83,8 @@ class CopierTest {
 
   @ParameterizedTest
   @MethodSource("commonMutableValues")
-  void commonValueNeedsNoSerialization(Object value) {
-    assertThat(copier.encode(value)).isInstanceOf(Object[].class);
+  void commonValueIsCopiedAsData(Object value) {
+    assertThat(copier.encodeOrShare(value)).isInstanceOf(Template.class);
   }
 
   @Test

@@ -1,14 +1,18 @@
 package dev.mayfly.internal.copy;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.mayfly.internal.copy.Samples.Node;
+import dev.mayfly.testing.RecordingLog;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,19 +21,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.cache.CacheException;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FailuresTest {
+  @RegisterExtension final RecordingLog log = new RecordingLog();
+
   private final Copier<Object, Object> copier = new Copier<>("orders", getClass().getClassLoader());
 
-  static final class Link {}
+  static final class Link implements AutoCloseable {
+    @Override
+    public void close() {}
+  }
 
   record Line(Object connection) {}
 
@@ -39,8 +50,8 @@ class FailuresTest {
   void messageNamesTheCacheThePathAndTheWayOut() {
     refusalOf(new Order(List.of(new Line("fine"), new Line(new Link()))))
         .hasMessage(
-            "Cache 'orders' stores by value, but Order.lines[].connection (a %s) cannot be copied."
-                + " Make it transient or Serializable, or set store-by-value = false on a heap"
+            "Cache 'orders' stores by value, but Order.lines[].connection (a %s) is a resource"
+                + " and cannot be copied. Make it transient or Serializable, or set store-by-value = false on a heap"
                 + " cache.",
             Link.class.getName());
   }
@@ -57,19 +68,9 @@ class FailuresTest {
     }
   }
 
-  static class NeedsArgument {
-    NeedsArgument(int unused) {}
-  }
-
-  static final class Unconstructible extends NeedsArgument implements Serializable {
-    Unconstructible() {
-      super(1);
-    }
-  }
-
   record Checked(Node node) {
     Checked {
-      if (node.scratch == null) {
+      if (node.left == null) {
         throw new IllegalArgumentException("secret");
       }
     }
@@ -83,6 +84,8 @@ class FailuresTest {
     var link = new Link();
     var withTransient = new Node(new Line(new Link()), null);
     withTransient.scratch = link;
+    var spoiled = new Checked(new Node(1, 2));
+    spoiled.node().left = null;
     return Stream.of(
         arguments(link, ""),
         arguments(new Object[] {link}, "[]"),
@@ -93,12 +96,12 @@ class FailuresTest {
         arguments(withTransient, ".left.connection"),
         arguments(new Samples.Custom(link), ".content"),
         arguments(new Samples.External(link), ".content"),
-        arguments(new AtomicReference<>(link), ".?"),
+        arguments(new AtomicReference<>(link), ".get()"),
+        arguments(new AtomicReferenceArray<>(new Object[] {link}), ".?[]"),
         arguments(new Holder(), ".held"),
         arguments(List.of(new Unwritable()), "[]"),
         arguments(List.of(new Unreadable()), "[]"),
-        arguments(List.of(new Unconstructible()), "[]"),
-        arguments(List.of(new Checked(new Node(1, 2))), "[]"));
+        arguments(List.of(spoiled), "[]"));
   }
 
   @ParameterizedTest
@@ -109,28 +112,35 @@ class FailuresTest {
         .hasMessageNotContaining("secret");
   }
 
+  @ParameterizedTest
+  @MethodSource("paths")
+  void sameValueIsKeptByReferenceAndLoggedOnceWhereSharingIsAllowed(Object part, String path) {
+    var value = new Node("secret", part);
+
+    assertThat(copier.decode(copier.encodeOrShare(value))).isSameAs(value);
+    assertThat(copier.decode(copier.encodeOrShare(value))).isSameAs(value);
+    assertThat(log.messages())
+        .singleElement(STRING)
+        .startsWith("Cache 'orders' keeps a " + Node.class.getName() + " by reference")
+        .contains("Node.right" + path + " (a ")
+        .doesNotContain("secret");
+  }
+
   @Test
-  void keyThatCannotBeCopiedIsNamedByItsClass() {
-    assertThatThrownBy(() -> copier.copyKey(new Link()))
-        .isInstanceOf(CacheException.class)
-        .hasMessageContaining("but a %s cannot be copied", Link.class.getName());
+  void serializerAloneAlsoNamesThePath() {
+    var serializer = new Serializer("orders", getClass().getClassLoader(), null);
+    Object value =
+        new Order(List.of(new Line(new Samples.Custom(new HashMap<>(Map.of(1, new Link()))))));
+
+    assertThatThrownBy(() -> serializer.toBytes(value))
+        .hasMessageContaining(
+            "Order.lines[].connection.content.values[] (a " + Link.class.getName());
   }
 
   @Test
   void longPathIsShortened() {
     Object value = nest(100, new Link(), inner -> new Node(inner, null));
     refusalOf(value).hasMessageContaining("Node..." + "left.".repeat(11) + "left (a ");
-  }
-
-  @Test
-  void recordThatItsOwnPartsReferToIsRefused() {
-    var parts = new ArrayList<Object>();
-    var line = new Line(parts);
-    parts.add(line);
-
-    refusalOf(new Order(List.of(line)))
-        .hasMessageContaining("Order.lines[] (a ")
-        .hasMessageContaining("refer back to it");
   }
 
   @Test

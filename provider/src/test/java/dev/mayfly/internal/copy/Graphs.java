@@ -41,6 +41,8 @@ final class Graphs {
       try {
         if (object instanceof Samples.Node node) {
           node.left = "scrambled";
+        } else if (object instanceof Samples.Dto dto) {
+          dto.content = "scrambled";
         } else if (object instanceof Collection<?> collection) {
           collection.clear();
         } else if (object instanceof Map<?, ?> map) {

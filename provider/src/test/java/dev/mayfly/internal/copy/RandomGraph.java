@@ -2,7 +2,6 @@ package dev.mayfly.internal.copy;
 
 import dev.mayfly.internal.copy.Samples.Colour;
 import dev.mayfly.internal.copy.Samples.Node;
-import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -36,7 +35,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Builds a Serializable graph from a seed, with shared references and, in some, cycles. */
+/** Builds a graph of data from a seed, with shared references and, in some, cycles. */
 @SuppressWarnings({"JdkObsolete", "JavaUtilDate"})
 final class RandomGraph {
   private final Random random;
@@ -66,7 +65,7 @@ final class RandomGraph {
       return pick(made);
     }
     depth++;
-    Object value = depth > 4 || dice < 40 ? leaf() : dice < 98 ? ordinary() : unusual();
+    Object value = depth > 4 || dice < 40 ? leaf() : dice < 96 ? ordinary() : unusual();
     depth--;
     made.add(value);
     return value;
@@ -92,7 +91,6 @@ final class RandomGraph {
         () -> pick(List.of(Collections.emptyList(), Set.of(), Map.of(), List.of())),
         () -> Samples.Singleton.INSTANCE,
         () -> new Samples.FrozenWithTransient("text" + n),
-        () -> new Samples.Counted(n),
         this::key);
   }
 
@@ -104,12 +102,10 @@ final class RandomGraph {
         () -> new Samples.Frozen(any()),
         () -> new Samples.Heir(any()),
         () -> new Samples.Pair(any(), random.nextInt()),
-        () -> new Samples.ResolvedRecord(any()),
-        () -> new Samples.Rebuilt(any()),
-        () -> new Samples.Proxied(any(), false),
-        () -> new Node(new Samples.Alias(aliasTarget()), null),
+        () -> new Samples.Dto(any()),
+        this::family,
         () -> several().toArray(),
-        () -> new Serializable[] {(Serializable) any(), null},
+        () -> new Node[] {remember(new Node(any(), null)), null},
         () -> new AbstractMap.SimpleEntry<>(any(), any()),
         () -> new AbstractMap.SimpleImmutableEntry<>(any(), null),
         this::list,
@@ -118,22 +114,26 @@ final class RandomGraph {
         this::map);
   }
 
-  /** Not a JDK collection: the JDK would duplicate a shared one here, and a tape does not. */
-  private Object aliasTarget() {
-    return oneOf(
-        () -> null,
-        () -> "text",
-        () -> remember(new Node(any(), null)),
-        () -> remember(new Samples.Proxied(any(), false)));
+  /** A parent with a set or map of children whose hash codes read the parent. */
+  private Object family() {
+    var parent = remember(new Samples.Parent(1000 * ++lastKey));
+    List<Samples.Child> children = several(() -> remember(new Samples.Child(parent, ++lastKey)));
+    parent.children =
+        oneOf(
+            () -> new HashSet<>(children),
+            () -> Set.copyOf(children),
+            () -> Collections.unmodifiableSet(remember(new LinkedHashSet<>(children))),
+            () -> new Samples.Pair(remember(new HashSet<>(children)), 0),
+            () -> filled(new HashMap<>(), () -> remember(new Samples.Child(parent, ++lastKey))));
+    remember(parent.children);
+    return parent;
   }
 
   private Object unusual() {
     return oneOf(
-        () -> new Samples.Custom(any()),
-        () -> new Samples.External(any()),
-        () -> new Samples.ByName(any()),
-        () -> new Samples.Selective(any()),
-        Samples.Validated::new,
+        () -> new Samples.Custom(remember(new Node(any(), null))),
+        () -> new Samples.External(remember(new Node(any(), null))),
+        () -> new Samples.Proxied(any(), true),
         () -> new Vector<>(several()),
         () -> new EnumMap<>(Colour.class),
         () -> Collections.synchronizedList(several()));
@@ -182,7 +182,7 @@ final class RandomGraph {
   }
 
   private Comparator<Integer> comparator() {
-    return oneOf(() -> null, Comparator::reverseOrder, Samples.Forgetful::new);
+    return oneOf(() -> null, Comparator::reverseOrder, Samples.Descending::new);
   }
 
   /** Keys of one graph have different hash codes, by which {@link Graphs} sorts them. */

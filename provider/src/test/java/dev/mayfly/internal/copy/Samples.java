@@ -11,7 +11,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
 
-/** One class for each feature of Java serialization. */
+/** One class for each feature of Java serialization, and some that are not Serializable. */
 @SuppressWarnings({"unused", "FieldCanBeStatic"}) // Graphs reads the fields by reflection.
 final class Samples {
   private Samples() {}
@@ -29,6 +29,43 @@ final class Samples {
     Node(Object left, Object right) {
       this.left = left;
       this.right = right;
+    }
+  }
+
+  static final class Dto {
+    Object content;
+
+    Dto(Object content) {
+      this.content = content;
+    }
+  }
+
+  static final class Parent {
+    final Integer id;
+    Object children;
+
+    Parent(int id) {
+      this.id = id;
+    }
+  }
+
+  static final class Child {
+    Parent parent;
+    int id;
+
+    Child(Parent parent, int id) {
+      this.parent = parent;
+      this.id = id;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Child child && child.id == id && child.parent.id.equals(parent.id);
+    }
+
+    @Override
+    public int hashCode() {
+      return parent.id + id;
     }
   }
 
@@ -121,19 +158,6 @@ final class Samples {
     }
   }
 
-  static final class Rebuilt extends Node {
-    transient String trace;
-
-    Rebuilt(Object left) {
-      super(left, "right");
-    }
-
-    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-      trace = "superclass read: " + (right != null);
-      in.defaultReadObject();
-    }
-  }
-
   static final class Singleton implements Serializable {
     static final Singleton INSTANCE = new Singleton();
 
@@ -176,18 +200,21 @@ final class Samples {
   static final class Counted implements Serializable {
     final int replacements;
 
-    Counted(int replacements) {
+    final Object content;
+
+    Counted(int replacements, Object content) {
+      this.content = content;
       this.replacements = replacements;
     }
 
     private Object writeReplace() {
-      return new Counted(replacements + 1);
+      return new Counted(replacements + 1, content);
     }
   }
 
   static final class Custom implements Serializable {
     transient Object content;
-    transient int marker;
+    transient int marker = 7;
 
     Custom(Object content) {
       this.content = content;
@@ -195,7 +222,7 @@ final class Samples {
 
     private void writeObject(ObjectOutputStream out) throws IOException {
       out.defaultWriteObject();
-      out.writeInt(7);
+      out.writeInt(marker);
       out.writeObject(content);
     }
 
@@ -246,13 +273,11 @@ final class Samples {
 
   public static final class External implements Externalizable {
     Object content;
-    String unwritten = "from the constructor";
 
     public External() {}
 
     External(Object content) {
       this.content = content;
-      unwritten = "original";
     }
 
     @Override
@@ -266,8 +291,7 @@ final class Samples {
     }
   }
 
-  /** Forgets its direction in a copy, which must keep its elements' order all the same. */
-  static final class Forgetful implements Comparator<Integer>, Serializable {
+  static final class Descending implements Comparator<Integer>, Serializable {
     transient int direction = -1;
 
     @Override

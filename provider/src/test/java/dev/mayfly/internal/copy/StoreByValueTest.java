@@ -51,17 +51,11 @@ class StoreByValueTest {
   void refusedPutLeavesTheOldValueInPlace() {
     cache.put("ada", basketOf("tea"));
 
-    assertThatThrownBy(() -> cache.put("ada", basketOf(new Object())))
+    assertThatThrownBy(() -> cache.put("ada", basketOf(new Thread())))
         .isInstanceOf(CacheException.class)
-        .hasMessageContainingAll("Cache 'baskets'", "Basket.items[] (a java.lang.Object)");
+        .hasMessageContainingAll(
+            "Cache 'baskets'", "Basket.items[] (a java.lang.Thread) is a thread");
     assertThat(cache.get("ada")).isEqualTo(basketOf("tea"));
-  }
-
-  @Test
-  void refusedKeyAddsNoEntry() {
-    assertThatThrownBy(() -> cache.put(new Object(), basketOf("tea")))
-        .isInstanceOf(CacheException.class);
-    assertThat(cache.iterator()).isExhausted();
   }
 
   private static Basket basketOf(Object item) {
