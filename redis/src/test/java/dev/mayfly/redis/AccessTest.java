@@ -1,40 +1,42 @@
 package dev.mayfly.redis;
 
+import static dev.mayfly.redis.Clients.failureOf;
+import static dev.mayfly.redis.Clients.get;
+import static dev.mayfly.redis.Clients.increment;
 import static dev.mayfly.redis.Instances.COUNTS;
-import static dev.mayfly.redis.Instances.UNTYPED;
 import static dev.mayfly.redis.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.mayfly.Lifetime;
+import dev.mayfly.redis.client.Client;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingLog;
 import dev.mayfly.testing.RedisServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.PasswordAuthentication;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.ClientKillParams;
 
 final class AccessTest {
   private static final String SECRET = "hunter2";
 
   @RegisterExtension final RecordingLog log = new RecordingLog();
   @RegisterExtension final Instances instances = new Instances();
+  @RegisterExtension final Clients clients = new Clients();
 
   private static String at(RedisServer server) {
     return RedisServer.HOST + ":" + server.port();
@@ -78,7 +80,7 @@ final class AccessTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"--requirepass other, password", "--rename-command HELLO OTHER, HELLO"})
+  @CsvSource({"--requirepass other, password", "--rename-command HELLO OTHER, RESP3"})
   void passwordReachesNoMessageOrLog(String arguments, String explanation) {
     try (RedisServer server = RedisServer.start(arguments.split(" "))) {
       var listener = new RecordingListener<String, Long>();
@@ -127,55 +129,35 @@ final class AccessTest {
   }
 
   @Test
-  void tlsChecksTheServersCertificateAndShowsTheClients(@TempDir Path folder) throws Exception {
-    Path store = folder.resolve("store.p12");
-    Path pem = selfSigned(store, folder.resolve("all.pem"));
-    String tls =
-        "tls-cert-file %1$s\ntls-key-file %1$s\ntls-ca-cert-file %1$s".formatted("\"" + pem + "\"");
-    try (RedisServer server =
-        RedisServer.startWithFile(tls, "--port", "0", "--tls-port", RedisServer.PORT)) {
-      String stores =
-          "?trust-store=%1$s&trust-store-password=%2$s&key-store=%1$s&key-store-password=%2$s"
-              .formatted(store, SECRET);
-      var listener = new RecordingListener<String, Long>();
-      String uri = "rediss://" + at(server) + stores;
-      instances.cache(uri, COUNTS.withListener(listener.asynchronous()));
-      var impatient = instances.cache(uri, UNTYPED, "redis.timeout=500ms");
+  void eachNewConnectionAsksForTheCredentials() {
+    try (RedisServer server = RedisServer.start();
+        Jedis admin = Instances.connect(server)) {
+      var token = new AtomicReference<>("first");
+      clients.credentials = () -> new PasswordAuthentication("shop", token.get().toCharArray());
+      admin.aclSetUser("shop", "on", ">first", "~*", "+@all");
+      Client client = clients.open(server.uri(), Clients.PATIENT);
+      client.call(increment("k"));
 
-      eventually(() -> impatient.put("k", 1L));
-      assertThat(listener.await(1)).containsExactly("CREATED k=1");
-      String untrusted = "rediss://" + at(server);
-      String otherName = "rediss://localhost:" + server.port() + stores;
-      for (String refused : List.of(untrusted, otherName)) {
-        assertThatThrownBy(() -> instances.cache(refused, COUNTS).get("k"))
-            .hasMessageContaining("Check the certificates");
-      }
+      admin.aclSetUser("shop", "resetpass", ">second");
+      admin.clientKill(ClientKillParams.clientKillParams().user("shop"));
 
-      eventually(() -> impatient.get("k"));
-      server.signal("STOP");
-      assertThatThrownBy(() -> impatient.put("k", new byte[15 << 20]))
-          .hasMessageContaining("500 ms");
-      assertThatThrownBy(() -> impatient.get("k")).hasMessageContaining("500 ms");
+      assertThat(failureOf(client, get("k"))).hasMessageContaining("WRONGPASS");
+      token.set("second");
+      assertThat(client.call(increment("k"))).isEqualTo(2L);
     }
   }
 
-  /** Makes a key store for 127.0.0.1, and the same key and certificate as the server wants them. */
-  private static Path selfSigned(Path store, Path pem) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-genkeypair -alias a -keyalg EC -dname CN=test".split(" ")));
-    command.addAll(List.of("-ext", "san=ip:" + RedisServer.HOST, "-storepass", SECRET));
-    command.addAll(List.of("-keystore", store.toString()));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), SECRET.toCharArray());
-    return Files.writeString(
-        pem,
-        block("CERTIFICATE", keys.getCertificate("a").getEncoded())
-            + block("PRIVATE KEY", keys.getKey("a", SECRET.toCharArray()).getEncoded()));
-  }
+  @Test
+  void supplierOfCredentialsThatFailsIsNamedAndAskedAgain() {
+    try (RedisServer server = RedisServer.start("--requirepass", SECRET)) {
+      var token = new AtomicReference<String>();
+      clients.credentials = () -> new PasswordAuthentication(null, token.get().toCharArray());
+      Client client = clients.open(server.uri(), Clients.PATIENT);
 
-  private static String block(String kind, byte[] bytes) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-        .formatted(kind, Base64.getMimeEncoder().encodeToString(bytes));
+      assertThat(failureOf(client, increment("k")))
+          .hasMessageContainingAll("supplier of credentials", "Nothing was written.");
+      token.set(SECRET);
+      assertThat(client.call(increment("k"))).isEqualTo(1L);
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.mayfly.redis;
 
+import static dev.mayfly.redis.Clients.get;
+import static dev.mayfly.redis.Clients.increment;
 import static dev.mayfly.redis.Instances.COUNTS;
 import static dev.mayfly.redis.Waiting.eventually;
 import static dev.mayfly.redis.Waiting.inBackground;
@@ -8,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.redis.client.Client;
+import dev.mayfly.redis.client.Request;
 import dev.mayfly.testing.RecordingListener;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +35,7 @@ final class ClusterTest {
   private static final Map<String, Long> ENTRIES = Instances.numbered(1000);
 
   @RegisterExtension final Instances instances = new Instances();
+  @RegisterExtension final Clients clients = new Clients();
   private final RecordingListener<String, Long> listener = new RecordingListener<>();
 
   @BeforeAll
@@ -139,6 +144,58 @@ final class ClusterTest {
       cluster.nodes.get(2).signal("CONT");
     }
     holders.forEach(Runnable::run);
+  }
+
+  @Test
+  void primaryThatIsDownLeavesTheOthersInUse() {
+    // These two keys' slots are on the second and the third primary.
+    Request sound = get("c");
+    Request stalled = get("a");
+    Client client = clients.openImpatient(cluster.uri());
+
+    cluster.nodes.get(2).signal("STOP");
+    try {
+      eventually(() -> BreakerTest.assertFailsAtOnce(client, stalled));
+      eventually(() -> assertThat(client.call(sound)).isNull());
+      assertThat(client.isAvailable()).isFalse();
+      assertThat(client.isAvailable(stalled)).isFalse();
+      assertThat(client.isAvailable(sound)).isTrue();
+    } finally {
+      cluster.nodes.get(2).signal("CONT");
+    }
+    eventually(() -> assertThat(client.call(stalled)).isNull());
+  }
+
+  @Test
+  void keysAndNamesWithBracesStayInTheirBuckets() {
+    var braces = Map.of("}", 1L, "{", 2L, "{}", 3L, "{a}:{b}", 4L, "a}:s:b", 5L);
+    var configuration = COUNTS.withNearCacheMaxEntries(10).withListener(listener.asynchronous());
+    var near = instances.manager(cluster.uri()).createCache("}{a}", configuration);
+    var writer = instances.manager(cluster.uri()).createCache("}{a}", COUNTS);
+
+    writer.putAll(braces);
+
+    assertThat(listener.await(5)).contains("CREATED a}:s:b=5");
+    assertThat(near.getAll(braces.keySet())).isEqualTo(braces);
+    assertThat(near).map(entry -> entry.getKey()).hasSameElementsAs(braces.keySet());
+    writer.clear();
+    eventually(() -> assertThat(near.getAll(braces.keySet())).isEmpty());
+  }
+
+  @Test
+  void nodesThatAnnounceNoHostAreFoundOnTheirInformantsHost() {
+    String setting = "cluster-preferred-endpoint-type";
+    cluster.admins.forEach(admin -> admin.configSet(setting, "unknown-endpoint"));
+    try {
+      Client client = clients.open(cluster.uri(), Clients.PATIENT);
+      client.call(increment("c"));
+      int slot = (int) cluster.admins.get(1).clusterKeySlot("c");
+
+      cluster.migrate(slot, 1, 2, () -> assertThat(client.call(increment("c"))).isEqualTo(2L));
+      cluster.migrate(slot, 2, 1, () -> assertThat(client.call(increment("c"))).isEqualTo(3L));
+    } finally {
+      cluster.admins.forEach(admin -> admin.configSet(setting, "ip"));
+    }
   }
 
   @Test

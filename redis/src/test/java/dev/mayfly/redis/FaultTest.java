@@ -1,5 +1,7 @@
 package dev.mayfly.redis;
 
+import static dev.mayfly.redis.Clients.failureOf;
+import static dev.mayfly.redis.Clients.increment;
 import static dev.mayfly.redis.Instances.COUNTS;
 import static dev.mayfly.redis.Instances.UNTYPED;
 import static dev.mayfly.redis.Waiting.eventually;
@@ -9,11 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.Lifetime;
+import dev.mayfly.StoreUnavailableException.Outcome;
+import dev.mayfly.redis.client.Client;
+import dev.mayfly.redis.client.Scan;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingSource;
 import dev.mayfly.testing.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +39,7 @@ final class FaultTest {
 
   @AutoClose private final RedisServer server = RedisServer.start();
   @RegisterExtension final Instances instances = new Instances();
+  @RegisterExtension final Clients clients = new Clients();
 
   private void administer(Consumer<Jedis> action) {
     try (Jedis admin = Instances.connect(server)) {
@@ -40,9 +47,7 @@ final class FaultTest {
     }
   }
 
-  /**
-   * Unlike a stopped server, this one still answers the ping that precedes a write after a lull.
-   */
+  /** Unlike a stopped server, this one still answers its operator. */
   private void pauseWrites() {
     administer(admin -> admin.clientPause(3_600_000, ClientPauseMode.WRITE));
   }
@@ -306,5 +311,45 @@ final class FaultTest {
     assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(Map.of("a", 7L, "b", 7L));
     assertThat(cache.containsKey("a")).isFalse();
     assertThatThrownBy(() -> cache.put("a", 1L)).hasMessageContaining("OOM");
+  }
+
+  @Test
+  void scanThatMeetsARestartMissesNoKey() {
+    administer(
+        admin -> {
+          admin.eval("for i = 1, 5000 do redis.call('SET', 'k' .. i, '') end");
+          admin.save();
+        });
+    Scan scan = clients.open(server.uri(), Clients.PATIENT).scan("k");
+    Set<String> found = new HashSet<>();
+    while (found.size() < 2500) {
+      found.addAll(scan.next());
+    }
+
+    server.restart();
+
+    scan.forEachRemaining(found::addAll);
+    assertThat(found).hasSize(5000);
+    assertThat(scan.restarts()).isPositive();
+  }
+
+  @Test
+  void writeWhoseReplyIsLostIsNotRepeatedOnAClusterEither() throws IOException {
+    String busPort = String.valueOf(RedisServer.freePort());
+    try (RedisServer node =
+            RedisServer.start("--cluster-enabled", "yes", "--cluster-port", busPort);
+        Relay relay = new Relay(node);
+        Jedis admin = Instances.connect(node)) {
+      admin.configSet("cluster-announce-port", relay.uri().replaceFirst(".*:", ""));
+      admin.clusterAddSlotsRange(0, 16383);
+      Client client =
+          clients.open(relay.uri().replace("redis:", "redis-cluster:"), Clients.PATIENT);
+      client.call(increment("k"));
+
+      relay.loseReplyTo("EVALSHA");
+
+      assertThat(failureOf(client, increment("k")).outcome()).isEqualTo(Outcome.UNKNOWN);
+      assertThat(client.call(increment("k"))).isEqualTo(3L);
+    }
   }
 }

@@ -1,11 +1,15 @@
 package dev.mayfly.redis;
 
+import static dev.mayfly.redis.Clients.failureOf;
+import static dev.mayfly.redis.Clients.get;
+import static dev.mayfly.redis.Clients.increment;
 import static dev.mayfly.redis.Instances.COUNTS;
 import static dev.mayfly.redis.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.Lifetime;
+import dev.mayfly.redis.client.Client;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RedisServer;
 import java.time.Duration;
@@ -22,6 +26,7 @@ final class SentinelTest {
   @AutoClose private RedisServer replica;
   @AutoClose private RedisServer sentinel;
   @RegisterExtension final Instances instances = new Instances();
+  @RegisterExtension final Clients clients = new Clients();
 
   @BeforeEach
   void startServers() {
@@ -92,5 +97,26 @@ final class SentinelTest {
     eventually(() -> assertThat(near.get("k")).isEqualTo(2));
     assertThatThrownBy(() -> instances.cache(uri("misspelt"), COUNTS).get("k"))
         .hasMessageContaining("watches no primary named misspelt");
+  }
+
+  @Test
+  void demotedPrimaryIsNotUsedThoughASentinelStillNamesIt() {
+    Client client = clients.openImpatient(uri("main"));
+    Client patient = clients.open(uri("main"), Clients.PATIENT);
+    patient.call(get("k"));
+    try (Jedis admin = Instances.connect(primary)) {
+      admin.replicaof(RedisServer.HOST, RedisServer.freePort());
+      var write = patient.send(increment("k"));
+
+      eventually(
+          () ->
+              assertThat(failureOf(client, increment("other")))
+                  .hasMessageContainingAll("READONLY", "Nothing was written."));
+      assertThat(failureOf(client, get("k")).isOutage()).isTrue();
+      admin.replicaofNoOne();
+
+      assertThat(write.join()).isEqualTo(1L);
+      eventually(() -> assertThat(client.call(get("other"))).isNull());
+    }
   }
 }

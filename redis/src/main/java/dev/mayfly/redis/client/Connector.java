@@ -34,7 +34,7 @@ final class Connector {
     this.timeout = timeout;
     this.loginCheck = loginCheck;
     this.workers = workers;
-    transport = new Transport(address.tls(), timeout, loader);
+    transport = Transport.start(address.tls(), timeout, loader);
     loop = transport.loop();
   }
 

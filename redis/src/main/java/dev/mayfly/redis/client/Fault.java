@@ -52,7 +52,7 @@ final class Fault extends RuntimeException {
 
   /** An error as a server words it, with its code first. */
   static Fault error(String line) {
-    String code = line.startsWith("ERR max number of clients") ? CROWDED : line.split(" ", 2)[0];
+    String code = codeOf(line);
     // A script keeps the writes that it made before it failed.
     boolean mayHaveRun =
         line.contains("script:")
@@ -61,6 +61,13 @@ final class Fault extends RuntimeException {
             && !BEFORE_WRITING.contains(code);
     String detail = QUOTED_ARGUMENTS.matcher(line).replaceFirst("");
     return new Fault(code, QUOTED_KEY.matcher(detail).replaceFirst("needed key"), mayHaveRun, null);
+  }
+
+  private static String codeOf(String line) {
+    if (line.startsWith("ERR max number of clients")) {
+      return CROWDED;
+    }
+    return line.matches("(?s)ERR unknown command .HELLO.*") ? "NOPROTO" : line.split(" ", 2)[0];
   }
 
   static Fault silence(String detail) {
@@ -208,7 +215,8 @@ final class Fault extends RuntimeException {
       case "MOVED" -> "For a cluster, start mayfly.redis.uri with redis-cluster://.";
       case "READONLY" -> "Point mayfly.redis.uri at the primary.";
       case "NOPRIMARY" -> "Check the option primary in mayfly.redis.uri.";
-      case "VERSION", "NOPROTO" -> "Use Redis 7 or later, or Valkey, and let RESP3 through.";
+      case "VERSION", "NOPROTO" ->
+          "Use Redis 7 or later, or Valkey, with no proxy that lacks RESP3.";
       default ->
           "Check the server and mayfly.redis.uri"
               + (mayPass() ? ", or raise mayfly.redis.timeout." : ".");

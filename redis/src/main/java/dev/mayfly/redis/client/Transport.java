@@ -1,5 +1,6 @@
 package dev.mayfly.redis.client;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mayfly.internal.store.Daemons;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -30,6 +31,7 @@ import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +49,17 @@ final class Transport {
           .build();
 
   private final Duration timeout;
+  private final ClassLoader loader;
   private final EventLoop loop;
   private final ClientResources resources;
   private final RedisClient lettuce;
 
-  Transport(@Nullable SSLContext tls, Duration timeout, ClassLoader loader) {
+  static Transport start(@Nullable SSLContext tls, Duration timeout, ClassLoader loader) {
+    return aside(() -> new Transport(tls, timeout, loader), loader);
+  }
+
+  private Transport(@Nullable SSLContext tls, Duration timeout, ClassLoader loader) {
+    this.loader = loader;
     this.timeout = timeout;
     ThreadFactoryProvider threads =
         pool -> new Daemons(pool.contains("timer") ? "redis-timer" : "redis-io", loader);
@@ -102,10 +110,27 @@ final class Transport {
 
   /** Closes every connection, and waits a moment for the threads to end. */
   void close() {
+    aside(this::shutDown, loader);
+  }
+
+  private boolean shutDown() {
     var unused = lettuce.shutdownAsync(0, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS);
     var unusedToo = resources.shutdown(0, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS);
-    loop.shutdownGracefully(0, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS)
+    // The group ends after its thread has loaded its last class, which a closed application
+    // forbids.
+    return loop.parent()
+        .shutdownGracefully(0, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS)
         .awaitUninterruptibly(SHUTDOWN_MILLIS);
+  }
+
+  /**
+   * Runs Netty's code on a thread of its own. It leaves a thread-local behind, with which a
+   * container's thread would hold the application's class loader. UnloadingTest holds it to this.
+   */
+  @CanIgnoreReturnValue
+  private static <T> T aside(Supplier<T> work, ClassLoader loader) {
+    var threads = new Daemons("redis-setup", loader);
+    return CompletableFuture.supplyAsync(work, task -> threads.newThread(task).start()).join();
   }
 
   private static final class ResolvedUri extends RedisURI {

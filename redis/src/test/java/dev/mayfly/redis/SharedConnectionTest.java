@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Far more threads than cores, whose requests therefore travel together. */
-final class SharedTripsTest {
+final class SharedConnectionTest {
   private static final int THREADS = 16 + 4 * Runtime.getRuntime().availableProcessors();
 
   @RegisterExtension static final SharedServer server = new SharedServer();
