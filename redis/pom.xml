@@ -28,6 +28,19 @@
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>
     </dependency>
+    <!-- For codec = json, which takes either. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- The tests look at their servers through another client than the one under test. -->
     <dependency>

@@ -12,6 +12,8 @@ module dev.mayfly {
   requires typesafe.config;
 
   exports dev.mayfly;
+  exports dev.mayfly.internal.binary to
+      dev.mayfly.redis;
   exports dev.mayfly.internal.classes to
       dev.mayfly.redis;
   exports dev.mayfly.internal.config to

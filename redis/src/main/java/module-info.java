@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.mayfly.redis {
   requires dev.mayfly;
+  requires static com.fasterxml.jackson.databind;
   requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires io.netty.common;
@@ -11,6 +12,7 @@ module dev.mayfly.redis {
   requires io.netty.resolver;
   requires io.netty.transport;
   requires lettuce.core;
+  requires static tools.jackson.databind;
 
   provides dev.mayfly.internal.store.RemoteStoreProvider with
       dev.mayfly.redis.store.RedisStoreProvider;

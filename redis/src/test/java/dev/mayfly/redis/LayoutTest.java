@@ -82,8 +82,10 @@ final class LayoutTest {
   }
 
   @Test
-  void otherObjectsAreSerializedWithTheKeyBeforeTheValue() throws IOException {
-    open("shop", "prices").put(new Seat("a", 1), BigDecimal.ONE);
+  void javaCodecSerializesTheKeyBeforeTheValue() throws IOException {
+    instances
+        .cache(server.uri(), UNTYPED, "redis.allowed-classes=dev.mayfly.**", "defaults.codec=java")
+        .put(new Seat("a", 1), BigDecimal.ONE);
 
     byte[] key = serialize(new Seat("a", 1));
     var expected = new ByteArrayOutputStream();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.MayflyConfiguration.CodecType;
 import dev.mayfly.testing.RecordingLog;
 import dev.mayfly.testing.RecordingSource;
 import java.io.IOException;
@@ -17,13 +18,16 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Vector;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class UntrustedBytesTest {
@@ -74,19 +78,21 @@ final class UntrustedBytesTest {
 
   /** Makes the only entry look as if another version had written its class. */
   private static void rename(String from, String to) {
-    plant(
-        new String(server.admin().get(onlyKey()), ISO_8859_1)
-            .replace(from, to)
-            .getBytes(ISO_8859_1));
+    String renamed = new String(server.admin().get(onlyKey()), ISO_8859_1).replace(from, to);
+    byte[] record = renamed.getBytes(ISO_8859_1);
+    plant(renamed.startsWith(".m:") ? Forgery.reseal(record, 3) : record);
   }
 
   private static byte[] onlyKey() {
     return server.admin().keys("*:entry:*".getBytes(UTF_8)).iterator().next();
   }
 
-  @Test
-  void classThatIsNotAllowedIsNeverBuiltAndTheErrorSaysHowToAllowIt() {
-    instances.cache(server.uri(), UNTYPED, ALLOWED).put("k", List.of(new Witness()));
+  @ParameterizedTest
+  @EnumSource
+  void classThatIsNotAllowedIsNeverBuiltAndTheErrorSaysHowToAllowIt(CodecType codec) {
+    instances
+        .cache(server.uri(), UNTYPED.withCodec(codec), ALLOWED)
+        .put("k", List.of(new Witness()));
     var cache = instances.cache(server.uri(), UNTYPED);
     int built = Witness.built.get();
 
@@ -98,9 +104,10 @@ final class UntrustedBytesTest {
     assertThat(cache.remove("k")).isTrue();
   }
 
-  @Test
-  void whatCouldNotBeReadBackFailsItsWrite() {
-    var cache = instances.cache(server.uri(), UNTYPED);
+  @ParameterizedTest
+  @EnumSource
+  void whatCouldNotBeReadBackFailsItsWrite(CodecType codec) {
+    var cache = instances.cache(server.uri(), UNTYPED.withCodec(codec));
     cache.put("k", "old");
 
     assertThatThrownBy(() -> cache.put("k", new Line("a"))).hasMessageContaining("allowed-classes");
@@ -159,6 +166,32 @@ final class UntrustedBytesTest {
     assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("128 levels");
   }
 
+  @Test
+  void binaryCodecNeitherWritesNorReadsPastTheLimits() {
+    var cache = instances.cache(server.uri(), UNTYPED, "redis.max-value-size=10KiB");
+    Object nested = Stream.<Object>iterate(1, List::of).skip(129).findFirst().orElseThrow();
+    cache.put("k", ((List<?>) nested).get(0));
+
+    assertThatThrownBy(() -> cache.put("k", nested)).hasMessageContaining("128 levels");
+    assertThatThrownBy(() -> cache.put("k", List.of("x".repeat(20_000))))
+        .hasMessageContaining("max-value-size");
+    plant(Forgery.recordOf(nested));
+    assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("128 levels");
+  }
+
+  @Test
+  @SuppressWarnings("JdkObsolete")
+  void fewBytesCannotAskForYearsOfHashing() {
+    var cache = instances.cache(server.uri(), UNTYPED);
+    cache.put("k", 1);
+    Object doubling =
+        Stream.<Object>iterate(1, half -> List.of(half, half)).skip(60).findFirst().orElseThrow();
+    plant(Forgery.recordOf(new Vector<>(List.of(doubling))));
+    rename("\u0009\u0004\u0001\u000cVector", "\n\u0004\u0001\u000eHashSet");
+
+    assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("far longer to hash");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {60_000, Integer.MAX_VALUE - 8})
   void fewBytesCannotAskForAHugeArray(int length) throws IOException {
@@ -174,7 +207,21 @@ final class UntrustedBytesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "secret", ".l:secret", ".?:secret", ".j:secret", ".kÿÿÿÿl:1", ".s:secret"})
+      strings = {
+        "",
+        "secret",
+        ".l:secret",
+        ".?:secret",
+        ".j:secret",
+        ".m:secret",
+        ".n:secret",
+        ".n: secret",
+        ".c:secret ",
+        ".rsecretsecretsecl:1",
+        ".t00006secretl:1",
+        ".kÿÿÿÿl:1",
+        ".s:secret"
+      })
   void damagedRecordCountsAsAbsentAndIsNeverQuoted(String record) {
     var cache = instances.cache(server.uri(), COUNTS);
     cache.put("k", 1L);

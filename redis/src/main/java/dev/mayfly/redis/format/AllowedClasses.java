@@ -1,5 +1,6 @@
 package dev.mayfly.redis.format;
 
+import dev.mayfly.internal.binary.Refusal;
 import java.io.ObjectInputFilter;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what may be deserialized from a server, and throws {@link Refusal} for the rest. */
 final class AllowedClasses implements ObjectInputFilter {
-  private static final int MAX_DEPTH = 128;
-
   /** Hash tables are the sparsest arrays that honest bytes describe. */
   private static final int ARRAY_BYTES_PER_BYTE = 8;
 
@@ -141,10 +140,10 @@ final class AllowedClasses implements ObjectInputFilter {
 
   @Override
   public Status checkInput(FilterInfo info) {
-    if (info.depth() > MAX_DEPTH) {
+    if (info.depth() > Limits.MAX_DEPTH) {
       throw new Refusal(
           "Cache '%s' refuses an object that is nested more than %d levels deep. Keep long chains in a list."
-              .formatted(cacheName, MAX_DEPTH));
+              .formatted(cacheName, Limits.MAX_DEPTH));
     }
     long[] bytesLeft = BYTES_LEFT.get();
     if (info.arrayLength() > 0) {

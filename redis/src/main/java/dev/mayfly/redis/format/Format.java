@@ -1,19 +1,17 @@
 package dev.mayfly.redis.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.binary.Refusal;
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.internal.copy.Copier;
 import dev.mayfly.internal.copy.Serializer;
 import dev.mayfly.internal.store.Codec;
 import java.lang.System.Logger.Level;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.cache.CacheException;
-import javax.cache.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,38 +23,36 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Format<K, V> implements Codec<K, V> {
   private static final System.Logger LOG = System.getLogger("dev.mayfly");
-  private static final char BYTES = 'b';
-  private static final char SERIALIZED = 'j';
 
   private final String cacheName;
-  private final long maxBytes;
   private final Class<K> keyType;
   private final Class<V> valueType;
-  private final AllowedClasses allowed;
-  private final Serializer serializer;
+  private final Limits limits;
+  private final Encodings encodings;
   private final Copier<K, V> copier;
   private final KeyNames names;
   private final AtomicBoolean warned = new AtomicBoolean();
 
   public Format(
       String cacheName,
-      Configuration<K, V> configuration,
+      MayflyConfiguration<K, V> configuration,
       RedisSettings settings,
       Function<Object, ?> keyCodec,
       ClassLoader loader) {
     this.cacheName = cacheName;
-    maxBytes = settings.maxValueBytes();
     keyType = configuration.getKeyType();
     valueType = configuration.getValueType();
-    allowed = new AllowedClasses(cacheName, settings.allowedClasses(), List.of(keyType, valueType));
-    serializer = new Serializer(cacheName, loader, allowed);
+    var allowed =
+        new AllowedClasses(cacheName, settings.allowedClasses(), List.of(keyType, valueType));
+    limits = new Limits(cacheName, allowed, settings.maxValueBytes());
+    encodings = new Encodings(configuration, loader, limits);
     copier = new Copier<>(cacheName, loader);
-    names = new KeyNames(cacheName, keyCodec, serializer);
+    names = new KeyNames(cacheName, keyCodec, new Serializer(cacheName, loader, allowed));
   }
 
   public String nameOf(K key) {
     String name = names.nameOf(key);
-    requireFits(name.length(), "key");
+    limits.requireFits(name.length(), "key");
     return name;
   }
 
@@ -85,16 +81,8 @@ public final class Format<K, V> implements Codec<K, V> {
 
   @Override
   public Object encode(V value) {
-    String scalar = Scalars.toText(value);
-    byte[] record;
-    if (scalar != null) {
-      record = (Records.PLAIN + scalar).getBytes(UTF_8);
-    } else if (value instanceof byte[] bytes) {
-      record = Records.of(BYTES, bytes);
-    } else {
-      record = Records.of(SERIALIZED, serialize(value));
-    }
-    requireFits(record.length - Records.letterIndex(record) - 2, "value");
+    byte[] record = encodings.recordOf(value);
+    limits.requireFits(record.length - Records.letterIndex(record) - 2, "value");
     return new Value(record, null);
   }
 
@@ -102,7 +90,7 @@ public final class Format<K, V> implements Codec<K, V> {
   public byte[] bytesOf(K key, String name) {
     return KeyNames.isScalar(name)
         ? new byte[0]
-        : names.bytesOf(key, name, this::serialize, this::deserialize);
+        : names.bytesOf(key, name, encodings::bytesOfKey, this::readKey);
   }
 
   /** Returns what the server is to hold for results of {@link #bytesOf} and {@link #encode}. */
@@ -124,22 +112,6 @@ public final class Format<K, V> implements Codec<K, V> {
           "Cache '%s' refuses an entry's tags: each may take %d bytes of UTF-8, and all together %d, counting 3 more for each. Use fewer or shorter tags."
               .formatted(cacheName, Records.MAX_TAG_BYTES, Records.MAX_TAGS_BYTES));
     }
-  }
-
-  private byte[] serialize(Object object) {
-    byte[] bytes = serializer.toBytes(object);
-    try {
-      // What cannot be read back must fail its write, and not every later read.
-      deserialize(bytes);
-    } catch (Refusal e) {
-      throw e;
-    } catch (CacheException e) {
-      throw new CacheException(
-          "Cache '%s' cannot store a %s, since it cannot be deserialized. Mend its serial form, or give the manager a class loader that finds its classes."
-              .formatted(cacheName, object.getClass().getTypeName()),
-          e.getCause());
-    }
-    return bytes;
   }
 
   @Override
@@ -180,36 +152,19 @@ public final class Format<K, V> implements Codec<K, V> {
             keyType.cast(
                 KeyNames.isScalar(name)
                     ? Scalars.parse(name.charAt(0), name.substring(2))
-                    : KeyNames.keyIn(deserialize(Records.keyIn(record)))));
+                    : KeyNames.keyIn(readKey(Records.keyIn(record)))));
+  }
+
+  private Object readKey(byte[] bytes) {
+    limits.requireFits(bytes.length, "key");
+    return encodings.keyIn(bytes);
   }
 
   private V valueIn(byte[] record) {
     int letterIndex = Records.letterIndex(record);
-    int start = letterIndex + 2;
     Records.check(record);
-    requireFits(record.length - start, "value");
-    char letter = (char) record[letterIndex];
-    return valueType.cast(
-        switch (letter) {
-          case BYTES -> Arrays.copyOfRange(record, start, record.length);
-          case SERIALIZED -> deserialize(Arrays.copyOfRange(record, start, record.length));
-          default -> Scalars.parse(letter, new String(record, start, record.length - start, UTF_8));
-        });
-  }
-
-  private Object deserialize(byte[] bytes) {
-    requireFits(bytes.length, "key or value");
-    allowed.expect(bytes.length);
-    try {
-      return serializer.fromBytes(bytes);
-    } catch (CacheException e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        if (cause instanceof Refusal refusal) {
-          throw refusal;
-        }
-      }
-      throw e;
-    }
+    limits.requireFits(record.length - letterIndex - 2, "value");
+    return valueType.cast(encodings.valueIn(record, letterIndex));
   }
 
   private <T> @Nullable T ifReadable(Supplier<T> reading) {
@@ -237,14 +192,6 @@ public final class Format<K, V> implements Codec<K, V> {
       throw new CacheException(
           "Cache '%s' cannot read a stored entry: it does not map a %s to a %s in Mayfly's format. Overwrite or remove the entry."
               .formatted(cacheName, keyType.getTypeName(), valueType.getTypeName()));
-    }
-  }
-
-  private void requireFits(int bytes, String what) {
-    if (bytes > maxBytes) {
-      throw new Refusal(
-          "Cache '%s' refuses a %s of %d bytes, since mayfly.redis.max-value-size is %d. Make it smaller, or raise that setting."
-              .formatted(cacheName, what, bytes, maxBytes));
     }
   }
 
