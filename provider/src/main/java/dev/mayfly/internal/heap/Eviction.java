@@ -25,7 +25,7 @@ final class Eviction<K> {
   private final boolean weighted;
 
   /** Made for the first entry, under this object's monitor, to keep an empty cache small. */
-  private volatile @Nullable EvictionBuffers<K> lanes;
+  private volatile @Nullable EvictionBuffers<K> buffers;
 
   Eviction(Occupancy<K> occupancy, Capacity capacity, boolean weighted) {
     this.occupancy = occupancy;
@@ -43,7 +43,7 @@ final class Eviction<K> {
   private void makeRoom(@Nullable Node<K> newcomer, long gain, long knownNow) {
     long debt = gain;
     try {
-      EvictionBuffers<K> lanes = enrol(newcomer);
+      EvictionBuffers<K> buffers = enrol(newcomer);
       debt = capacity.charge(debt);
       long now = debt > 0 ? occupancy.now(knownNow) : 0;
       if (debt > 0 && occupancy.earliestDeadline() <= now) {
@@ -53,25 +53,25 @@ final class Eviction<K> {
         }
       }
       for (int round = 0; debt > 0; debt = capacity.charge(debt)) {
-        Node<K> victim = lanes.takeVictim();
+        Node<K> victim = buffers.takeVictim();
         if (victim == null) {
           // Shown before the last look, so that whoever ends a claim after it takes over the debt.
           capacity.add(debt);
           debt = 0;
-          if (!lanes.mayHaveVictim()) {
+          if (!buffers.mayHaveVictim()) {
             return;
           }
           SpinLock.pause(round++);
           continue;
         }
-        // The victim may be younger than a removal that has made room.
-        long left = capacity.pay(debt, victim.weight());
+        // The victim may be younger than a removal that has made room, or have lost its weight.
+        long left = victim.weight() == 0 ? -1 : capacity.pay(debt, victim.weight());
         if (left >= 0) {
           debt = left;
           occupancy.evict(victim, now);
         } else {
           victim.abandonWrite();
-          lanes.policy.spare(victim);
+          buffers.policy.spare(victim);
         }
       }
     } finally {
@@ -81,7 +81,7 @@ final class Eviction<K> {
 
   private EvictionBuffers<K> enrol(@Nullable Node<K> newcomer) {
     try {
-      EvictionBuffers<K> opened = lanes != null ? lanes : openLanes();
+      EvictionBuffers<K> opened = buffers != null ? buffers : openBuffers();
       if (newcomer != null) {
         opened.add(newcomer);
       }
@@ -95,10 +95,10 @@ final class Eviction<K> {
     }
   }
 
-  private synchronized EvictionBuffers<K> openLanes() {
-    EvictionBuffers<K> opened = lanes;
+  private synchronized EvictionBuffers<K> openBuffers() {
+    EvictionBuffers<K> opened = buffers;
     if (opened == null) {
-      lanes =
+      buffers =
           opened =
               new EvictionBuffers<>(
                   new EvictionPolicy<>(capacity, usage, weighted, occupancy::size), capacity);
@@ -108,9 +108,9 @@ final class Eviction<K> {
 
   /** Comes with each removal, so that the policy's queues shrink with the cache. */
   void tidyNowAndThen() {
-    if (lanes != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
+    if (buffers != null && ThreadLocalRandom.current().nextInt(REMOVALS_PER_TIDY) == 0) {
       try {
-        lanes.policy.tidy(TIDY_TURNS);
+        buffers.policy.tidy(TIDY_TURNS);
       } catch (OutOfMemoryError e) {
         // The caller has a removal to finish, and a later one will tidy.
       }
@@ -118,8 +118,8 @@ final class Eviction<K> {
   }
 
   void tidyAll() {
-    if (lanes != null) {
-      lanes.policy.tidyAll(TIDY_TURNS);
+    if (buffers != null) {
+      buffers.policy.tidyAll(TIDY_TURNS);
     }
   }
 }

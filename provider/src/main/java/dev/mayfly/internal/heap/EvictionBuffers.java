@@ -1,19 +1,21 @@
 package dev.mayfly.internal.heap;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spares writers most of their trips to the {@link EvictionPolicy}. Each thread has a lane, shared
- * with few others, that collects new nodes and trades a batch of them for a batch of victims.
- * Taking the policy's lock for each would move half a dozen cache lines between cores per
+ * Spares writers most of their trips to the {@link EvictionPolicy}. Each thread has a buffer,
+ * shared with few others, that collects new nodes and trades a batch of them for a batch of
+ * victims. Taking the policy's lock for each would move half a dozen cache lines between cores per
  * insertion.
  *
- * <p>A victim in a lane is an ordinary entry until it is needed, and a hit still saves it. Lanes
- * hold a sixteenth of the capacity at most, so a small cache has batches of one. A lane's lock
- * comes before the policy's. BoundsTest covers idle lanes, and LinearizabilityTest the races.
+ * <p>A victim in a buffer is an ordinary entry until it is needed, and a hit still saves it.
+ * Buffers hold a sixteenth of the capacity at most, so a small cache has batches of one. A buffer's
+ * lock comes before the policy's. BoundsTest covers idle buffers, and LinearizabilityTest the
+ * races.
  */
 final class EvictionBuffers<K> {
   private static final int COUNT =
@@ -26,7 +28,7 @@ final class EvictionBuffers<K> {
   final EvictionPolicy<K> policy;
   private final Capacity capacity;
   private final Usage usage;
-  private final AtomicReferenceArray<@Nullable Lane> lanes = new AtomicReferenceArray<>(COUNT);
+  private final AtomicReferenceArray<@Nullable Buffer> buffers = new AtomicReferenceArray<>(COUNT);
 
   EvictionBuffers(EvictionPolicy<K> policy, Capacity capacity) {
     this.policy = policy;
@@ -37,83 +39,85 @@ final class EvictionBuffers<K> {
   /** Makes a new node a candidate for eviction, until it is gone. */
   void add(Node<K> node) {
     boolean newRound;
-    Lane lane = lock();
+    Buffer buffer = lock();
     try {
-      newRound = lane.round != round();
+      newRound = buffer.round != round();
       if (newRound) {
-        lane.renew();
+        buffer.renew();
       }
-      lane.arrivals.add(node);
-      if (lane.arrivals.size() >= lane.batch) {
-        policy.trade(lane.arrivals, lane.victims, capacity.lacks(node.weight()) ? lane.batch : 0);
+      buffer.arrivals.add(node);
+      if (buffer.arrivals.size() >= buffer.batch) {
+        policy.trade(
+            buffer.arrivals, buffer.victims, capacity.lacks(node.weight()) ? buffer.batch : 0);
       }
     } finally {
-      lane.lock.unlock();
+      buffer.lock.unlock();
     }
     if (newRound) {
-      closeLanes(/* all= */ false);
+      closeBuffers(/* all= */ false);
     }
   }
 
   /** Returns a {@link Node#tryTake taken} node that the caller must drop, unless none turns up. */
   @Nullable Node<K> takeVictim() {
-    Lane lane = lock();
+    Buffer buffer = lock();
     try {
       for (int skips = 0; skips < MAX_SKIPS; skips++) {
-        if (lane.victims.isEmpty()) {
-          policy.trade(lane.arrivals, lane.victims, lane.batch);
+        if (buffer.victims.isEmpty()) {
+          policy.trade(buffer.arrivals, buffer.victims, buffer.batch);
         }
-        Node<K> node = lane.victims.peek();
+        Node<K> node = buffer.victims.peek();
         if (node == null) {
           break;
         } else if (Usage.lives(node) == 0 && node.tryTake(node.state())) {
-          return lane.victims.remove();
+          return buffer.victims.remove();
         }
         policy.spare(node);
-        lane.victims.remove();
+        buffer.victims.remove();
       }
       return null;
     } finally {
-      lane.lock.unlock();
+      buffer.lock.unlock();
     }
   }
 
-  /** Looks, in other threads' lanes too, for a reason to try {@link #takeVictim} again. */
+  /** Looks, in other threads' buffers too, for a reason to try {@link #takeVictim} again. */
   boolean mayHaveVictim() {
-    closeLanes(/* all= */ true);
+    closeBuffers(/* all= */ true);
     return policy.hasUnclaimed(MAX_SKIPS);
   }
 
-  private Lane lock() {
+  @SuppressWarnings("LockNotBeforeTry") // The caller unlocks.
+  private Buffer lock() {
     int index = (int) Thread.currentThread().getId() & (COUNT - 1);
     while (true) {
-      Lane lane = lanes.get(index);
-      if (lane == null) {
-        lanes.compareAndSet(index, null, new Lane());
+      Buffer buffer = buffers.get(index);
+      if (buffer == null) {
+        buffers.compareAndSet(index, null, new Buffer());
       } else {
-        lane.lock.lock();
-        if (lanes.get(index) == lane) {
-          return lane;
+        buffer.lock.lock();
+        if (buffers.get(index) == buffer) {
+          return buffer;
         }
-        lane.lock.unlock();
+        buffer.lock.unlock();
       }
     }
   }
 
-  /** Gives the policy back what the lanes hold, so that an idle thread keeps no entry alive. */
-  private void closeLanes(boolean all) {
+  /** Gives the policy back what the buffers hold, so that an idle thread keeps no entry alive. */
+  private void closeBuffers(boolean all) {
     for (int index = 0; index < COUNT; index++) {
-      Lane lane = lanes.get(index);
-      if (lane != null && (all || lane.isIdle())) {
-        lane.lock.lock();
+      Buffer buffer = buffers.get(index);
+      if (buffer != null && (all || buffer.isIdle())) {
+        buffer.lock.lock();
         try {
-          policy.trade(lane.arrivals, lane.victims, 0);
-          for (; !lane.victims.isEmpty(); lane.victims.remove()) {
-            policy.spare(lane.victims.element());
+          policy.trade(buffer.arrivals, buffer.victims, 0);
+          for (; !buffer.victims.isEmpty(); buffer.victims.remove()) {
+            policy.spare(buffer.victims.element());
           }
-          lanes.compareAndSet(index, lane, null);
+          buffers.compareAndSet(index, buffer, null);
         } finally {
-          lane.lock.unlock();
+          buffer.lock.unlock();
         }
       }
     }
@@ -124,20 +128,27 @@ final class EvictionBuffers<K> {
     return usage.tick() / EvictionPolicy.TICKS_PER_CAPACITY;
   }
 
-  private final class Lane {
+  private final class Buffer {
     final SpinLock lock = new SpinLock();
 
-    // Guarded by lock, though a stale round does no harm.
+    /** Written under the lock. A stale reading does no harm. */
     int round;
+
+    @GuardedBy("lock")
     int batch;
+
+    @GuardedBy("lock")
     Queue<Node<K>> arrivals = new ArrayDeque<>(0);
+
+    @GuardedBy("lock")
     Queue<Node<K>> victims = arrivals;
 
-    Lane() {
+    Buffer() {
       renew();
     }
 
     /** Follows the capacity, and moves to new queues: storing into old ones is slower. */
+    @GuardedBy("lock")
     void renew() {
       int size = (int) Math.max(1, Math.min(policy.capacity() / (32L * COUNT), LARGEST_BATCH));
       arrivals = copy(arrivals, size);

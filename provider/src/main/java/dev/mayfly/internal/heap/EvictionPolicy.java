@@ -1,5 +1,6 @@
 package dev.mayfly.internal.heap;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.Queue;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,22 @@ import org.jspecify.annotations.Nullable;
  * Chooses what a bounded cache evicts. A hit takes no part beyond setting a node's {@link Usage}
  * bits; everything here runs under one lock, on the batches that {@link EvictionBuffers} bring.
  *
- * <p>New entries pass through a small FIFO window. One that is hit there moves on to the main
- * queue, where each life buys another round, and the rest are evicted, so a scan leaves the main
- * queue alone. {@link Ghosts} recognise a key that returns: it is let into the main queue if it
- * came back sooner than that queue's next victim has been idle, weighing both by frequency. The
- * window grows while its recent evictions prove to be mistakes, and shrinks while main's do.
+ * <p>It is a relative of S3-FIFO (Yang, Zhang, Qiu, Yue and Rashmi, <i>FIFO Queues Are All You Need
+ * for Cache Eviction</i>, SOSP 2023). As there, new entries pass through a small FIFO window. One
+ * that is hit there moves on to the main queue, where each life buys another round, and the rest
+ * are evicted, so a scan leaves the main queue alone. Three things differ:
+ *
+ * <ul>
+ *   <li>S3-FIFO lets every key that its ghost queue remembers into the main queue. Here {@link
+ *       Ghosts} remember the victims of both queues, and a key gets in only if it came back sooner
+ *       than main's next victim has been idle, weighing both by frequency.
+ *   <li>The window is not a fixed tenth. As in ARC, it grows while its recent evictions prove to be
+ *       mistakes, and shrinks while main's do.
+ *   <li>Hits count once per tick, so that a burst does not pass for popularity.
+ * </ul>
+ *
+ * <p>Evicting an entry of weight zero would free nothing. Such entries wait in a third queue, which
+ * insertions turn slowly to find those that have gained weight.
  *
  * <p>A removal does not come here either. Its node stays in a queue, gone and empty, until it
  * reaches the head or a {@link #tidy} finds it. BoundsTest covers what stays and what goes.
@@ -27,11 +39,22 @@ final class EvictionPolicy<K> {
   private final LongSupplier entries;
   private final SpinLock lock = new SpinLock();
 
-  // Guarded by lock.
+  @GuardedBy("lock")
   private final NodeQueue<K> window = new NodeQueue<>();
+
+  @GuardedBy("lock")
   private final NodeQueue<K> main = new NodeQueue<>();
+
+  @GuardedBy("lock")
+  private final NodeQueue<K> weightless = new NodeQueue<>();
+
+  @GuardedBy("lock")
   private @Nullable Ghosts ghosts;
+
+  @GuardedBy("lock")
   private long insertsInTick;
+
+  @GuardedBy("lock")
   private long windowTarget;
 
   /** Written under the lock. */
@@ -79,7 +102,7 @@ final class EvictionPolicy<K> {
   void spare(Node<K> victim) {
     lock.lock();
     try {
-      main.add(victim);
+      homeOf(victim).add(victim);
     } finally {
       lock.unlock();
     }
@@ -89,6 +112,9 @@ final class EvictionPolicy<K> {
   boolean hasUnclaimed(int limit) {
     lock.lock();
     try {
+      if (window.size() + main.size() == 0) {
+        turnWeightless(weightless.size());
+      }
       for (int i = 0; i < limit; i++) {
         NodeQueue<K> queue = chooseQueue(1);
         Node<K> node = queue.peek();
@@ -108,7 +134,7 @@ final class EvictionPolicy<K> {
     long left;
     lock.lock();
     try {
-      left = window.size() + main.size();
+      left = queued();
     } finally {
       lock.unlock();
     }
@@ -117,14 +143,15 @@ final class EvictionPolicy<K> {
     }
   }
 
-  /** Turns the longer queue if most queued nodes are gone, and returns whether they were. */
+  /** Turns the longest queue if most queued nodes are gone, and returns whether they were. */
   boolean tidy(int turns) {
     lock.lock();
     try {
-      if (window.size() + main.size() <= 2 * entries.getAsLong() + turns) {
+      if (queued() <= 2 * entries.getAsLong() + turns) {
         return false;
       }
       NodeQueue<K> queue = window.size() > main.size() ? window : main;
+      queue = weightless.size() > queue.size() ? weightless : queue;
       for (int i = 0; i < turns && queue.size() > 0; i++) {
         queue.moveHeadTo(queue);
       }
@@ -134,14 +161,43 @@ final class EvictionPolicy<K> {
     }
   }
 
+  @GuardedBy("lock")
+  private long queued() {
+    return window.size() + main.size() + weightless.size();
+  }
+
+  @GuardedBy("lock")
+  private NodeQueue<K> homeOf(Node<K> node) {
+    return node.weight() == 0 ? weightless : main;
+  }
+
+  @GuardedBy("lock")
+  private void turnWeightless(long turns) {
+    for (long i = 0; i < turns && weightless.size() > 0; i++) {
+      Node<K> node = weightless.peek();
+      if (node != null) {
+        weightless.moveHeadTo(homeOf(node));
+      }
+    }
+  }
+
+  @GuardedBy("lock")
   private void insert(Node<K> node) {
+    if (weighted) {
+      turnWeightless(2);
+      if (node.weight() == 0) {
+        weightless.add(node);
+        return;
+      }
+    }
     if (++insertsInTick >= capacity / TICKS_PER_CAPACITY) {
       insertsInTick = 0;
       usage.advance();
       long weight = room.used();
       if (weighted && weight > 0) {
         // At most double, so that a few light entries at the start do not stop the ticks.
-        setCapacity((long) (entries.getAsLong() * Math.min(2, (double) room.bound / weight)));
+        long weighty = Math.max(1, entries.getAsLong() - weightless.size());
+        setCapacity((long) (weighty * Math.min(2, (double) room.bound / weight)));
       }
     }
     boolean full = room.lacks(node.weight());
@@ -155,6 +211,7 @@ final class EvictionPolicy<K> {
     window.add(node);
   }
 
+  @GuardedBy("lock")
   private void welcomeBack(Node<K> node, Ghosts ghosts, boolean full) {
     long mixed = Ghosts.mix(node.hash);
     boolean justLeftWindow = ghosts.justLeft(mixed, /* window= */ true);
@@ -183,18 +240,21 @@ final class EvictionPolicy<K> {
     Usage.set(node, now, Math.min(frequency + 1, Usage.MAX_FREQUENCY), lives);
   }
 
+  @GuardedBy("lock")
   private void setCapacity(long entries) {
     double share = capacity == 0 ? 0.02 : (double) windowTarget / capacity;
     capacity = Math.max(1, entries);
     setWindowTarget(ghosts == null ? capacity / 50 : Math.round(capacity * share));
   }
 
+  @GuardedBy("lock")
   private void setWindowTarget(long entries) {
     long least = Math.max(1, capacity / 100);
     windowTarget = Math.max(least, Math.min(entries, capacity - capacity / 5));
   }
 
   /** Returns the queue whose head should go, when this many victims are still to be chosen. */
+  @GuardedBy("lock")
   private NodeQueue<K> chooseQueue(int wanted) {
     for (Node<K> node; (node = window.peek()) != null && window.size() > windowTarget; ) {
       if (Usage.lives(node) == 0 && window.size() - wanted <= windowTarget) {
@@ -207,6 +267,7 @@ final class EvictionPolicy<K> {
   }
 
   /** Turns the main queue until its head has no lives, or for long enough, and returns the head. */
+  @GuardedBy("lock")
   private @Nullable Node<K> mainVictim() {
     Node<K> node = main.peek();
     for (int i = 0; i < MAX_REPRIEVES && node != null && Usage.lives(node) > 0; i++) {
@@ -217,6 +278,7 @@ final class EvictionPolicy<K> {
     return node;
   }
 
+  @GuardedBy("lock")
   private void remember(Node<K> victim, boolean fromWindow) {
     if (ghosts == null || capacity > 2 * ghosts.capacity || capacity < ghosts.capacity / 2) {
       ghosts = new Ghosts(capacity);

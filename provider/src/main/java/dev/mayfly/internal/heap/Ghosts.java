@@ -1,8 +1,9 @@
 package dev.mayfly.internal.heap;
 
 /**
- * What an {@link EvictionPolicy} remembers of evicted keys, in three direct-mapped tables of 16-bit
- * slots where zero is empty and a newcomer overwrites. About six bytes per entry of capacity.
+ * What an {@link EvictionPolicy} remembers of evicted keys. In place of S3-FIFO's ghost queue, it
+ * has three direct-mapped tables of 16-bit slots where zero is empty and a newcomer overwrites.
+ * About six bytes per entry of capacity.
  */
 final class Ghosts {
   /** A ghost keeps only this many ticks of its stamp. */

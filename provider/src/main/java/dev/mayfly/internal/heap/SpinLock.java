@@ -1,24 +1,51 @@
 package dev.mayfly.internal.heap;
 
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * Guards sections that are short and run no user code. It costs one atomic instruction where a
- * monitor costs two, and does not put a thread to sleep over a wait of nanoseconds.
+ * monitor costs two, and does not put a thread to sleep over a wait of nanoseconds. It is a {@link
+ * Lock} so that Error Prone can check what it guards; a wait this short needs no other form.
  */
 @SuppressWarnings("serial") // Extends AtomicBoolean only to save an indirection.
-final class SpinLock extends AtomicBoolean {
+final class SpinLock extends AtomicBoolean implements Lock {
   private static final int SPINS = 64;
   private static final int YIELDS = 64;
 
-  void lock() {
-    for (int round = 0; get() || !compareAndSet(false, true); round++) {
+  @Override
+  public void lock() {
+    for (int round = 0; !tryLock(); round++) {
       pause(round);
     }
   }
 
-  void unlock() {
+  @Override
+  public void lockInterruptibly() {
+    lock();
+  }
+
+  @Override
+  public boolean tryLock() {
+    return !get() && compareAndSet(false, true);
+  }
+
+  @Override
+  public boolean tryLock(long time, TimeUnit unit) {
+    lock();
+    return true;
+  }
+
+  @Override
+  public Condition newCondition() {
+    throw new UnsupportedOperationException("Nothing may wait while it holds a spin lock");
+  }
+
+  @Override
+  public void unlock() {
     setRelease(false);
   }
 
