@@ -8,7 +8,6 @@ module dev.mayfly {
   requires static org.jspecify;
   requires java.management;
   requires jdk.unsupported;
-  requires jdk.management;
   requires typesafe.config;
 
   exports dev.mayfly;

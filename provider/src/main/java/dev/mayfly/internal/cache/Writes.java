@@ -2,6 +2,7 @@ package dev.mayfly.internal.cache;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.internal.guard.SizeEstimator;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.PendingEvent;
@@ -39,6 +40,7 @@ final class Writes<K, V> {
   private final Events<K, V> events;
   private final Statistics statistics;
   private final @Nullable ToIntBiFunction<? super K, ? super V> weigher;
+  private final boolean weighted;
   private final boolean alwaysClaims;
 
   Writes(CacheContext<K, V> context, MayflyConfiguration<K, V> configuration) {
@@ -50,11 +52,11 @@ final class Writes<K, V> {
     source = context.source();
     events = context.events();
     statistics = context.statistics();
-    weigher =
-        configuration.getMaxWeight().isPresent() ? configuration.getWeigher().orElseThrow() : null;
+    weighted = configuration.getMaxWeight().isPresent();
+    weigher = configuration.getWeigher().orElse(null);
     boolean mayRefuse =
         !configuration.isEvictionEnabled() && configuration.getMaxEntries().isPresent();
-    alwaysClaims = source.writesThrough() || weigher != null || mayRefuse;
+    alwaysClaims = source.writesThrough() || weighted || mayRefuse;
   }
 
   private boolean needsClaim() {
@@ -181,14 +183,15 @@ final class Writes<K, V> {
   /** Runs all that could refuse a write. {@code chosen} comes from {@link Lifetimes#choose}. */
   Change<K, V> prepare(Claim<K> claim, V value, Expiry chosen) {
     Object stored = codec.encode(value);
-    int weight = weigh(claim.key(), value);
+    int weight = weighted ? weigh(claim.key(), value, stored) : 1;
     Expiry expiry = claim.value() == null ? lifetimes.onCreate(chosen) : lifetimes.onUpdate(chosen);
     claim.reserve(weight);
     return new Change<>(claim, value, stored, weight, expiry);
   }
 
-  private int weigh(K key, V value) {
-    int weight = weigher == null ? 1 : weigher.applyAsInt(key, value);
+  private int weigh(K key, V value, Object stored) {
+    int weight =
+        weigher == null ? SizeEstimator.entryBytes(key, stored) : weigher.applyAsInt(key, value);
     if (weight < 0) {
       throw new IllegalArgumentException(
           "The weigher of cache '%s' returned %d for a %s. A weight must be zero or more."

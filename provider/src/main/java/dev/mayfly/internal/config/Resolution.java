@@ -58,11 +58,6 @@ final class Resolution {
           "has %s, but is not on Redis. Set store = redis, or bound it with max-entries."
               .formatted(all.cite(Option.NEAR_CACHE_MAX_ENTRIES)));
     }
-    if (choices.has(Option.MAX_WEIGHT) && !choices.has(Option.WEIGHER)) {
-      throw problem(
-          "has %s, but no weigher. Name one, or bound it with max-entries."
-              .formatted(all.cite(Option.MAX_WEIGHT)));
-    }
     if (layers.exact().has(Option.WEIGHER)
         && !choices.decides(Option.MAX_WEIGHT)
         && !choices.decides(Option.MAX_ENTRIES)) {

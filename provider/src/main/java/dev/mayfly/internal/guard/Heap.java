@@ -7,9 +7,8 @@ interface Heap {
   /** Counts garbage too. */
   long used();
 
-  /** Collects, and returns what was alive. It errs on the low side. */
-  long measureLive();
-
-  /** Runs {@code listener} after each collection, until the result is run. */
-  Runnable watch(Runnable listener);
+  /**
+   * Collects, and returns what was alive. A result below {@code enough} may still include garbage.
+   */
+  long measureLive(long enough);
 }

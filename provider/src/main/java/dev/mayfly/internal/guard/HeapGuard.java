@@ -1,258 +1,262 @@
 package dev.mayfly.internal.guard;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 
 /**
- * Makes the JVM's caches shed entries before they fill its heap.
+ * Stops the JVM's caches from growing until they fill its heap. It answers a cache's own growth and
+ * nothing else, so an application that fills the heap by itself costs its caches no entries.
  *
- * <p>Heap use alone cannot say when: until a full collection it includes garbage, and by the time
- * the JVM runs one by itself there may be nothing left to run on. So the guard asks for one, but
- * only when the use after the last collection plus the caches' growth since would nearly fill the
- * heap. If what is alive confirms that, the largest caches shed. Caches that are small, or large
- * and not growing, cause no collection in a healthy application.
+ * <p>Whenever it knows how much is alive at most, the guard marks what each cache holds. Until a
+ * collection, the heap's use includes garbage, and by the time the JVM runs a full one there may be
+ * nothing left to run on. So the guard asks for one, but only when the heap looks full and the
+ * caches have used up an allowance of growth since the mark. Finding the heap full sheds nothing
+ * yet: that only sets a mark with a small allowance. The caches that go on growing past it, while
+ * the heap stays full, give back what they gained and a little more.
  *
- * <p>Writers drive it, since nothing else can keep up with them, and they wait while it works. It
- * also listens to the collectors, for an application that grows beside an idle cache. Soft
- * references would need none of this, but they cost every entry 40 bytes and leave its key behind.
- * HeapGuardTest covers the decisions, and FullHeapTest the four collectors.
+ * <p>Writers drive it, since nothing else can keep up with them, and they wait while it works. Soft
+ * references would need none of this, but they cost every entry 40 bytes, and any spike clears
+ * them. HeapGuardTest covers the decisions, and FullHeapTest the five collectors.
  */
 public final class HeapGuard {
   /** There is one heap, so all managers share one guard. It holds nothing once they have closed. */
-  public static final HeapGuard SHARED = new HeapGuard(new JvmHeap());
+  public static final HeapGuard SHARED = new HeapGuard(new JvmHeap(), System::nanoTime);
 
-  // Levels of use, in percent of the heap.
-  private static final int DIRE = 92; // After a collection: measure, however recently it did.
-  private static final int GRAVE = 86; // After a collection: measure, even if no cache grew.
-  private static final int SUSPECT = 80; // Measure if the caches' growth could explain it.
-  private static final int FULL = 75; // Measured: shed.
-  private static final int TARGET = 58; // Shed down to here.
-  private static final int QUIET = 25; // Below it, entries are not even sampled.
+  // In percent of the heap.
+  private static final int FULL = 78; // At most: see limit().
+  private static final int RELIEF = 12; // How far below the limit shedding aims.
+  private static final int LEAST_ALLOWANCE = 2;
+  private static final int MOST_ALLOWANCE = 6;
+  private static final int TENTH = 10; // Caches that together hold less shed nothing.
+  private static final int KEPT = 5; // The growing caches together always keep this.
 
-  // Sizes of the caches, likewise.
-  private static final int MOST_GROWTH = 18; // Between two measurements.
-  private static final int LEAST_GROWTH = 2;
-  private static final int SMALL = 3; // Not worth a collection.
+  private static final long SMALL_CACHE_BYTES = 1 << 20;
 
-  private static final double PROBE_SHARE = 1 / 16.0;
-  private static final int SAMPLE = 256;
-  private static final int THOROUGH_SAMPLE = 16_384;
+  /** A cache is growing if it has gained more than one part in this many since the mark. */
+  private static final int GROWING = 64;
 
-  /** Without growth to justify them, requested collections take at most this part of the time. */
-  private static final int REST_PER_COLLECTION = 20;
+  /** A waiting writer may hold the monitor of a value that the guard is sizing. */
+  private static final int PATIENCE_SECONDS = 5;
 
-  /** One percent of the heap, in bytes. */
-  final long percent;
+  final WriteSampler sampler;
 
   private final Heap heap;
+  private final long percent;
   private final ReentrantLock lock = new ReentrantLock();
 
-  private volatile long usedAtLook;
+  @GuardedBy("itself")
+  private final Set<GuardedCache> caches = Collections.newSetFromMap(new WeakHashMap<>());
 
-  // Guarded by lock.
-  private final Set<GuardedCache> tenants = Collections.newSetFromMap(new WeakHashMap<>());
-  private @Nullable Runnable unwatch;
-  private long usedAfterCollection;
-  private long cachedAfterCollection;
-  private long unexplainedAfterCollection;
+  /** The bytes of the largest entry that was written lately. */
+  @GuardedBy("lock")
+  private long largest;
 
-  /** The caches may grow to this many bytes on the strength of the last measurement. */
-  private long cachedAllowance;
+  @GuardedBy("lock")
+  private long liveAtMark;
 
-  private long cachedAtMeasurement;
-  private long restUntilNanos = System.nanoTime();
+  @GuardedBy("lock")
+  private long cachedAtMark;
 
-  HeapGuard(Heap heap) {
+  @GuardedBy("lock")
+  private long slackAtMark;
+
+  @GuardedBy("lock")
+  private long allowance;
+
+  /** Whether the heap was measured to be full at the mark, and has looked full ever since. */
+  @GuardedBy("lock")
+  private boolean full;
+
+  HeapGuard(Heap heap, LongSupplier nanoTime) {
     this.heap = heap;
     percent = heap.max() / 100;
+    sampler = new WriteSampler(heap, percent, nanoTime);
   }
 
-  /** Watches over a store until the result is closed or collected. */
-  public GuardedCache admit(String cacheName, Sheddable store) {
-    GuardedCache tenant = new GuardedCache(this, cacheName, store);
-    lock.lock();
-    try {
-      if (tenants.isEmpty()) {
-        unexplainedAfterCollection = heap.used();
-      }
-      tenants.add(tenant);
-    } finally {
-      lock.unlock();
+  /** Watches over a store, from its first entry until the result is closed or collected. */
+  public GuardedCache admit(String cacheName, Sheddable store, Object key, Object storedValue) {
+    Holdings holdings = new Holdings(store, new SizeEstimator(key, storedValue, Set.of()));
+    GuardedCache cache = new GuardedCache(this, cacheName, holdings);
+    synchronized (caches) {
+      caches.add(cache);
     }
-    return tenant;
+    return cache;
   }
 
-  void leave(GuardedCache tenant) {
-    lock.lock();
-    try {
-      if (tenants.remove(tenant) && tenants.isEmpty() && unwatch != null) {
-        unwatch.run();
-        unwatch = null;
-      }
-    } finally {
-      lock.unlock();
+  void leave(GuardedCache cache) {
+    synchronized (caches) {
+      caches.remove(cache);
     }
   }
 
-  /** Looks closer if the heap has moved, and returns its use. */
-  long poll() {
-    long used = heap.used();
-    if (Math.abs(used - usedAtLook) >= percent || lock.isLocked()) {
-      look(/* collected= */ false);
-    }
-    return used;
-  }
-
-  private void look(boolean collected) {
-    List<GuardedCache> shedding = new ArrayList<>(0);
-    lock.lock();
+  /** Follows a write that the sampler has picked, by which time the heap had {@code moved}. */
+  void look(GuardedCache writer, Object key, Object storedValue, long moved) {
+    boolean interrupted = Thread.interrupted();
     try {
-      long used = heap.used();
-      if (!collected && Math.abs(used - usedAtLook) < percent) {
-        // This thread only waited for another's look.
-        return;
+      SizeEstimator entry = new SizeEstimator(key, storedValue, Set.of());
+      List<GuardedCache> shed = List.of();
+      if (lock.tryLock(PATIENCE_SECONDS, SECONDS)) {
+        try {
+          shed = look(writer.holdings, entry, moved);
+        } finally {
+          lock.unlock();
+        }
       }
-      boolean fell = collected || used <= usedAtLook - percent;
-      usedAtLook = used;
-      if (unwatch == null && used >= SMALL * percent && !tenants.isEmpty()) {
-        unwatch = heap.watch(() -> look(/* collected= */ true));
-        // Until it has seen a collection, all that is in use may be alive.
-        usedAfterCollection = used;
-        cachedAfterCollection = cached();
-      }
-      if (used >= SUSPECT * percent || (fell && used >= QUIET * percent)) {
-        tenants.forEach(tenant -> tenant.resampleIfWritten(SAMPLE));
-      }
-      if (fell) {
-        noteCollection(used);
-      }
-      if (used >= SUSPECT * percent && isSuspect(fell)) {
-        tenants.forEach(GuardedCache::alert);
-        measureAndShed(shedding);
-      }
+      // Outside the lock, because a logger has locks of its own and may write to a cache.
+      shed.forEach(GuardedCache::warn);
+    } catch (InterruptedException e) {
+      interrupted = true;
     } catch (OutOfMemoryError e) {
       // The write that came here has succeeded, and the next look may too.
-      usedAtLook = 0;
     } finally {
-      lock.unlock();
-    }
-    // Outside the lock, because a logger has locks of its own and may write to a cache.
-    shedding.forEach(GuardedCache::warn);
-  }
-
-  private void noteCollection(long used) {
-    long unexplained = used - visible();
-    long gain = unexplained - unexplainedAfterCollection;
-    tenants.forEach(tenant -> tenant.collected(gain, unexplained));
-    usedAfterCollection = used;
-    unexplainedAfterCollection = unexplained;
-    cachedAfterCollection = cached();
-    cachedAllowance = Math.min(cachedAllowance, cachedAfterCollection + MOST_GROWTH * percent);
-  }
-
-  private long visible() {
-    return tenants.stream().mapToLong(GuardedCache::visibleBytes).sum();
-  }
-
-  private long cached() {
-    return tenants.stream().mapToLong(GuardedCache::bytes).sum();
-  }
-
-  private boolean isSuspect(boolean justCollected) {
-    long cached = cached();
-    if (justCollected && usedAfterCollection >= GRAVE * percent) {
-      long start = System.nanoTime();
-      boolean rested = start - restUntilNanos >= 0;
-      if (cached >= SMALL * percent) {
-        return rested
-            || cached >= cachedAtMeasurement + LEAST_GROWTH * percent
-            || usedAfterCollection >= DIRE * percent;
-      }
-      if (rested) {
-        // A few huge values may be hiding among many small ones.
-        tenants.forEach(tenant -> tenant.resample(THOROUGH_SAMPLE));
-        restAfter(start);
-        return cached() >= SMALL * percent;
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
-    return cached >= Math.max(cachedAllowance, SMALL * percent)
-        && usedAfterCollection + cached - cachedAfterCollection >= SUSPECT * percent;
   }
 
-  /** Adds the tenants that lose entries to {@code shedding}. */
-  private void measureAndShed(List<GuardedCache> shedding) {
-    long start = System.nanoTime();
-    long live = measure();
-    for (GuardedCache tenant : new ArrayList<>(tenants)) {
-      // Its values cannot be sized, so the memory may really be the application's.
-      if (live >= FULL * percent && tenant.isUnproven() && tenant.bytes() >= SMALL * percent) {
-        long entries = tenant.shed(PROBE_SHARE);
-        shedding.add(tenant);
-        long before = live;
-        live = measure();
-        tenant.probed(entries, before - live);
+  /** Returns the caches that lost entries. */
+  @GuardedBy("lock")
+  private List<GuardedCache> look(Holdings writer, SizeEstimator entry, long moved) {
+    largest = Math.max(largest - largest / 256, writer.sample(entry, moved));
+    long reported = heap.used();
+    long unseen = writer.isSuspect() ? Math.min(Math.abs(moved), TENTH * percent) : 0;
+    long used = reported + Math.max(slackAtMark, writer.slackBytes());
+    if (used < limit(cachedAtMark) - Math.max(unseen, MOST_ALLOWANCE * percent)) {
+      if (full || Math.abs(used - liveAtMark) >= MOST_ALLOWANCE * percent) {
+        writer.glance();
+        mark(all(), used, /* measuredFull= */ false);
+      }
+      return List.of();
+    }
+    writer.glance();
+    List<GuardedCache> all = all();
+    used = reported + sum(all, Holdings::slackBytes);
+    boolean looksFull = used >= limit(sum(all, Holdings::bytes)) - unseen;
+    if (looksFull ? sum(all, Holdings::growth) < -LEAST_ALLOWANCE * percent : full) {
+      // Room has been made, and growth counts from here.
+      mark(all, used, /* measuredFull= */ false);
+    } else if (looksFull && mayHaveOutgrownAllowance(all, used)) {
+      all.forEach(cache -> cache.holdings.count(tolerance(all)));
+      if (mayHaveOutgrownAllowance(all, used)) {
+        return measureAndShed(all, writer, entry);
       }
     }
-    if (live >= FULL * percent) {
-      live -= shed(live - TARGET * percent, shedding);
-      noteCollection(live);
-    } else {
-      restAfter(start);
+    return List.of();
+  }
+
+  /**
+   * Returns how much may be alive in a heap that is not full. It leaves room for a writer to make
+   * and copy a large value, and more as the caches hold more, since their sizes are estimates.
+   */
+  @GuardedBy("lock")
+  private long limit(long cached) {
+    long large = Math.min(largest, TENTH * percent);
+    return FULL * percent - Math.min(cached, FULL * percent) / 6 - 2 * large;
+  }
+
+  /** Errors of independent samples add up to about a third of a percent of the heap. */
+  private long tolerance(List<GuardedCache> all) {
+    return (long) (percent / (3 * Math.sqrt(all.size())));
+  }
+
+  @GuardedBy("lock")
+  private boolean mayHaveOutgrownAllowance(List<GuardedCache> all, long used) {
+    long possible = sum(all, holdings -> holdings.possibleGrowth(used));
+    long unconfirmed = possible - sum(all, Holdings::growth);
+    boolean mayMatter =
+        sum(all, Holdings::bytes) + unconfirmed >= (TENTH - 1) * percent
+            || all.stream().anyMatch(cache -> cache.holdings.isSuspect());
+    return mayMatter && possible >= allowance;
+  }
+
+  @GuardedBy("lock")
+  private List<GuardedCache> measureAndShed(
+      List<GuardedCache> all, Holdings writer, SizeEstimator entry) {
+    long live = measure(all);
+    long unexplained = live - liveAtMark - sum(all, Holdings::visibleGrowth);
+    List<GuardedCache> suspects = all.stream().filter(c -> c.holdings.isSuspect()).toList();
+    for (GuardedCache suspect : suspects) {
+      suspect.holdings.blame(unexplained, live);
     }
-    cachedAtMeasurement = cachedAfterCollection;
-    long growth = Math.min(SUSPECT * percent - live, MOST_GROWTH * percent);
-    cachedAllowance = cachedAtMeasurement + Math.max(growth, LEAST_GROWTH * percent);
-  }
-
-  private long measure() {
-    long measured = heap.measureLive();
-    usedAtLook = heap.used();
-    long live = Math.max(measured, Math.min(visible(), usedAtLook));
-    noteCollection(live);
-    return live;
-  }
-
-  private void restAfter(long startNanos) {
-    long now = System.nanoTime();
-    restUntilNanos = now + REST_PER_COLLECTION * (now - startNanos);
-  }
-
-  /** Cuts the largest caches down to one level, and returns the bytes that this frees. */
-  private long shed(long excess, List<GuardedCache> shedding) {
-    List<GuardedCache> all = new ArrayList<>(tenants);
-    long[] sizes = all.stream().mapToLong(GuardedCache::bytes).toArray();
-    // What is left when the caches are small is not worth taking.
-    long keep = Math.max(cached() - excess, SMALL * percent / 2);
-    long level = levelKeeping(sizes, keep);
-    long freed = 0;
-    for (int i = 0; i < sizes.length; i++) {
-      if (sizes[i] > level) {
-        all.get(i).shed(1 - (double) level / sizes[i]);
-        shedding.add(all.get(i));
-        freed += sizes[i] - level;
-      }
+    long written = writer.bytesOf(entry);
+    largest = Math.max(largest, written);
+    // A write this large is growth in a full heap by itself, and the next might not fit.
+    boolean grewWhileFull = full || written >= LEAST_ALLOWANCE * percent;
+    long limit = limit(sum(all, Holdings::bytes));
+    List<GuardedCache> shed = new ArrayList<>();
+    if (live < limit) {
+      double headroom = (double) limit / Math.max(live, percent);
+      suspects.forEach(suspect -> suspect.holdings.trust(headroom));
+    } else if (grewWhileFull && sum(all, Holdings::bytes) >= TENTH * percent) {
+      live -= shedGrowth(all, live - limit + RELIEF * percent, shed);
     }
-    return freed;
+    mark(all, live, live >= limit);
+    if (!shed.isEmpty()) {
+      // The flood is likely to go on, and a collection halfway would tell nothing new.
+      allowance = Math.max(allowance, limit - live);
+    }
+    return shed;
   }
 
-  /** Returns the cap on each size under which they sum to {@code total}. */
-  private static long levelKeeping(long[] sizes, long total) {
-    long[] ascending = sizes.clone();
-    Arrays.sort(ascending);
-    long left = total;
-    for (int i = 0; i < ascending.length; i++) {
-      long share = left / (ascending.length - i);
-      if (ascending[i] > share) {
-        return share;
-      }
-      left -= ascending[i];
+  /** Adds the caches that lose entries to {@code shed}, and returns the bytes that this frees. */
+  private long shedGrowth(List<GuardedCache> all, long excess, List<GuardedCache> shed) {
+    List<GuardedCache> growing = all.stream().filter(cache -> isGrowing(cache.holdings)).toList();
+    long wanted = Math.min(excess, sum(growing, Holdings::bytes) - KEPT * percent);
+    if (wanted <= 0) {
+      return 0;
     }
-    return Long.MAX_VALUE;
+    shed.addAll(growing);
+    double share = Math.min(1, (double) wanted / sum(growing, Holdings::liability));
+    return sum(growing, holdings -> holdings.shed((long) (share * holdings.liability())));
+  }
+
+  private static boolean isGrowing(Holdings holdings) {
+    long bytes = holdings.bytes();
+    return bytes >= SMALL_CACHE_BYTES && holdings.growth() > bytes / GROWING;
+  }
+
+  @GuardedBy("lock")
+  private long measure(List<GuardedCache> all) {
+    long cached = sum(all, Holdings::bytes);
+    long slack = sum(all, Holdings::slackBytes);
+    long live = heap.measureLive(limit(cached) - slack);
+    // A concurrent collection errs on the low side, but what the caches hold is surely alive.
+    return slack + Math.max(live, Math.min(cached - slack, heap.used()));
+  }
+
+  /** Starts to count growth afresh, with at most {@code live} bytes alive. */
+  @GuardedBy("lock")
+  private void mark(List<GuardedCache> all, long live, boolean measuredFull) {
+    all.forEach(cache -> cache.holdings.mark());
+    cachedAtMark = sum(all, Holdings::bytes);
+    slackAtMark = sum(all, Holdings::slackBytes);
+    liveAtMark = live;
+    full = measuredFull;
+    long headroom = limit(cachedAtMark) - live;
+    allowance = Math.max(LEAST_ALLOWANCE * percent, Math.min(headroom, MOST_ALLOWANCE * percent));
+  }
+
+  private List<GuardedCache> all() {
+    synchronized (caches) {
+      return new ArrayList<>(caches);
+    }
+  }
+
+  private static long sum(List<GuardedCache> caches, ToLongFunction<Holdings> bytes) {
+    long sum = 0;
+    for (GuardedCache cache : caches) {
+      sum += bytes.applyAsLong(cache.holdings);
+    }
+    return sum;
   }
 }

@@ -1,16 +1,14 @@
 package dev.mayfly.internal.guard;
 
-import com.sun.management.GarbageCollectionNotificationInfo;
-import com.sun.management.ThreadMXBean;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
-import java.util.List;
-import javax.management.ListenerNotFoundException;
-import javax.management.NotificationEmitter;
-import javax.management.NotificationListener;
-import javax.management.openmbean.CompositeData;
+import javax.management.JMException;
+import javax.management.JMRuntimeException;
+import javax.management.ObjectName;
 
-/** This JVM's heap. */
+/** This JVM's heap. It reaches {@code jdk.management} by name, since a runtime may lack it. */
 final class JvmHeap implements Heap {
   private final Runtime runtime = Runtime.getRuntime();
 
@@ -29,54 +27,74 @@ final class JvmHeap implements Heap {
     return runtime.totalMemory() - runtime.freeMemory();
   }
 
-  /**
-   * Leaves out what was allocated meanwhile, which a concurrent collector had no chance to free.
-   */
   @Override
-  public long measureLive() {
+  public long measureLive(long enough) {
+    long fullBefore = collections("G1 Old");
+    long youngBefore = collections("G1 Young");
+    long live = collect();
+    boolean onlyMarked =
+        collections("G1 Old") == fullBefore && collections("G1 Young") > youngBefore;
+    if (onlyMarked && used() >= enough) {
+      // With ExplicitGCInvokesConcurrent, G1 leaves the garbage in its old regions for later.
+      long before = allocated();
+      compact();
+      return usedWithoutAllocationsSince(before);
+    } else if (live < enough && used() >= enough) {
+      // The call may have waited out an earlier cycle, whose garbage was then taken off twice.
+      return Math.max(live, collect());
+    }
+    return live;
+  }
+
+  private long collect() {
     long before = allocated();
     runtime.gc();
+    return usedWithoutAllocationsSince(before);
+  }
+
+  /** A concurrent collector has no chance to free what is allocated while it runs. */
+  private long usedWithoutAllocationsSince(long before) {
     long used = used();
     return Math.max(0, used - Math.max(0, allocated() - before));
   }
 
-  /** Returns the bytes allocated so far, by threads that have ended too. */
-  private static long allocated() {
-    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+  /** Asks for a class histogram, which begins with a full collection under any flags. */
+  private static void compact() {
     try {
-      // By name, since it came with Java 17.0.11 and a build for 17 does not see it.
-      return (long) ThreadMXBean.class.getMethod("getTotalThreadAllocatedBytes").invoke(threads);
-    } catch (ReflectiveOperationException e) {
-      return Arrays.stream(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(
+              new ObjectName("com.sun.management:type=DiagnosticCommand"),
+              "gcClassHistogram",
+              new Object[] {new String[0]},
+              new String[] {String[].class.getName()});
+    } catch (JMException | JMRuntimeException e) {
+      // Without jdk.management, the marking is all there is to go by.
     }
   }
 
-  @Override
-  public Runnable watch(Runnable listener) {
-    NotificationListener onCollection =
-        (notification, handback) -> {
-          // News of the guard's own collection would come after the shedding that it led to.
-          if (notification.getUserData() instanceof CompositeData info
-              && !GarbageCollectionNotificationInfo.from(info).getGcCause().equals("System.gc()")) {
-            listener.run();
-          }
-        };
-    List<NotificationEmitter> collectors =
-        ManagementFactory.getGarbageCollectorMXBeans().stream()
-            // A concurrent collector also reports its pauses, in which it frees nothing.
-            .filter(collector -> !collector.getName().matches(".* Pauses|G1 Concurrent GC"))
-            .filter(NotificationEmitter.class::isInstance)
-            .map(NotificationEmitter.class::cast)
-            .toList();
-    collectors.forEach(collector -> collector.addNotificationListener(onCollection, null, null));
-    return () -> {
-      for (NotificationEmitter collector : collectors) {
-        try {
-          collector.removeNotificationListener(onCollection);
-        } catch (ListenerNotFoundException e) {
-          throw new IllegalStateException(e);
-        }
+  private static long collections(String beanPrefix) {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .filter(collector -> collector.getName().startsWith(beanPrefix))
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
+  }
+
+  /** Returns the bytes allocated so far, or zero if the JVM does not say. */
+  private static long allocated() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    try {
+      Class<?> type = Class.forName("com.sun.management.ThreadMXBean");
+      try {
+        return (long) type.getMethod("getTotalThreadAllocatedBytes").invoke(threads);
+      } catch (NoSuchMethodException e) {
+        // Before Java 17.0.11, only the threads that are still alive count.
+        Object each =
+            type.getMethod("getThreadAllocatedBytes", long[].class)
+                .invoke(threads, threads.getAllThreadIds());
+        return Arrays.stream((long[]) each).sum();
       }
-    };
+    } catch (ReflectiveOperationException e) {
+      return 0;
+    }
   }
 }

@@ -1,14 +1,21 @@
 package dev.mayfly.internal.guard;
 
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 
-/** A store that can give memory back. */
+/** A store that can give memory back. Its visitors get a key and its stored value. */
 public interface Sheddable {
   long size();
 
-  /** Shows the keys and stored values of up to {@code limit} entries, chosen by chance. */
-  void sample(int limit, BiConsumer<Object, Object> visitor);
+  /** Shows entries while the visitor returns true, in an order that is arbitrary but steady. */
+  void scan(BiPredicate<Object, Object> visitor);
 
-  /** Evicts about {@code count} entries. */
-  void shed(long count);
+  /** Removes the entries whose deadline has passed. */
+  void reclaimDead();
+
+  /**
+   * Evicts entries by chance, and shows each until the visitor returns false.
+   *
+   * @param share of the entries that is expected to be enough
+   */
+  void evict(double share, BiPredicate<Object, Object> visitor);
 }

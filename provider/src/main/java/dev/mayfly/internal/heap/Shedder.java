@@ -1,27 +1,30 @@
 package dev.mayfly.internal.heap;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.internal.guard.GuardedCache;
 import dev.mayfly.internal.guard.HeapGuard;
 import dev.mayfly.internal.guard.Sheddable;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a store to the heap guard. Entries are taken in table order from a random start, which
- * needs no bookkeeping in a cache without a bound and is as good as chance.
+ * Shows a store to the heap guard. A scan takes entries in the order of their hashes, which needs
+ * no bookkeeping in a cache without a bound and is as good as chance.
  */
 final class Shedder<K> implements Sheddable {
+  private static final double LEAST_SHARE = 1 / 256.0;
+
   private final String cacheName;
   private final Table<K> table;
   private final Occupancy<K> occupancy;
   private final Clock clock;
 
-  // Written under this object's monitor. An empty store need not trouble the guard.
-  private volatile @Nullable GuardedCache tenant;
+  /** Written under this object's monitor. An empty store need not trouble the guard. */
+  private volatile @Nullable GuardedCache guarded;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Shedder(String cacheName, Table<K> table, Occupancy<K> occupancy, Clock clock) {
@@ -33,24 +36,24 @@ final class Shedder<K> implements Sheddable {
 
   /** Gives the guard its turn after a write that added or replaced a value. It may wait. */
   void wrote(K key, Object storedValue) {
-    GuardedCache admitted = tenant;
+    GuardedCache admitted = guarded;
     if (admitted != null) {
-      admitted.wrote();
+      admitted.wrote(key, storedValue);
     } else {
-      joinGuard();
+      joinGuard(key, storedValue);
     }
   }
 
-  private synchronized void joinGuard() {
-    if (tenant == null && !closed) {
-      tenant = HeapGuard.SHARED.admit(cacheName, this);
+  private synchronized void joinGuard(K key, Object storedValue) {
+    if (guarded == null && !closed) {
+      guarded = HeapGuard.SHARED.admit(cacheName, this, key, storedValue);
     }
   }
 
   synchronized void close() {
     closed = true;
-    if (tenant != null) {
-      tenant.close();
+    if (guarded != null) {
+      guarded.close();
     }
   }
 
@@ -60,39 +63,37 @@ final class Shedder<K> implements Sheddable {
   }
 
   @Override
-  public void sample(int limit, BiConsumer<Object, Object> visitor) {
-    forSome(
-        limit,
-        node -> {
-          K key = node.key;
-          Object value = node.value();
-          if (key == null || value == null) {
-            return false;
-          }
-          visitor.accept(key, value);
-          return true;
-        });
+  public void scan(BiPredicate<Object, Object> visitor) {
+    visit(node -> true, visitor);
   }
 
   @Override
-  public void shed(long count) {
-    long now = clock.now();
-    long before = occupancy.size();
-    for (Sweep<K> sweep = occupancy.sweep(now); sweep.step(); ) {}
-    forSome(count - Math.max(0, before - occupancy.size()), node -> occupancy.tryEvict(node, now));
+  public void reclaimDead() {
+    for (Sweep<K> sweep = occupancy.sweep(clock.now()); sweep.step(); ) {}
   }
 
-  /** Applies {@code action} until it has succeeded {@code count} times or met every node. */
-  private void forSome(long count, Predicate<Node<K>> action) {
-    List<Node<K>> nodes = new ArrayList<>();
-    int start = ThreadLocalRandom.current().nextInt();
-    start &= (int) -table.segmentAt(start).span();
-    long left = count;
-    for (long offset = 0; left > 0 && offset < Directory.POSITIONS; nodes.clear()) {
-      offset += table.copySegment((int) (start + offset), nodes);
-      for (int i = 0; left > 0 && i < nodes.size(); i++) {
-        left -= action.test(nodes.get(i)) ? 1 : 0;
+  @Override
+  public void evict(double share, BiPredicate<Object, Object> visitor) {
+    long now = clock.now();
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    // From all over the table: emptying one stretch would make a scan's sample unlike the rest.
+    for (double next = Math.max(share, LEAST_SHARE); next < 2; next *= 2) {
+      double chance = next;
+      if (!visit(node -> random.nextDouble() < chance && occupancy.tryEvict(node, now), visitor)) {
+        return;
       }
     }
+  }
+
+  /** Shows the entries on which {@code action} succeeds, and returns whether it got to the end. */
+  private boolean visit(Predicate<Node<K>> action, BiPredicate<Object, Object> visitor) {
+    for (Node<K> node : table) {
+      K key = node.key;
+      Object value = node.value();
+      if (key != null && value != null && action.test(node) && !visitor.test(key, value)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -184,8 +184,7 @@ class PrecedenceTest extends SettingsFixture {
 
     assertThat(settings.resolve("a", code).getMaxWeight()).hasValue(2048);
     assertThat(settings.resolve("a", code).getWeigher()).isEqualTo(code.getWeigher());
-    assertRefused(() -> cache(settings, "a"))
-        .withMessageContainingAll("Cache 'a'", "shop.conf:1", "no weigher");
+    assertThat(cache(settings, "a")).isEqualTo(OPEN.withMaxWeight(2048));
   }
 
   @Test

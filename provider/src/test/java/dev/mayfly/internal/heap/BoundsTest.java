@@ -124,6 +124,36 @@ class BoundsTest {
   }
 
   @Test
+  void entriesOfWeightZeroStay() {
+    var cache = caches.create(byLength(10));
+    cache.put(-1, "lighter");
+    cache.put(-2, "too");
+    IntStream.range(-500, 0).forEach(key -> cache.put(key, ""));
+    IntStream.range(0, 2000).forEach(key -> cache.put(key, "v"));
+
+    assertThat(contents(cache).values()).filteredOn(String::isEmpty).hasSize(500);
+    assertThat(weight(cache)).isEqualTo(10);
+  }
+
+  @Test
+  void entriesThatGainWeightCanBeEvictedAgain() {
+    var cache = caches.create(byLength(10));
+    IntStream.range(0, 500).forEach(key -> cache.put(key, ""));
+    IntStream.range(0, 100).forEach(key -> cache.put(key, "v"));
+
+    assertThat(weight(cache)).isEqualTo(10);
+    assertThat(cache.size()).isEqualTo(410);
+  }
+
+  @Test
+  void boundWithoutAWeigherCountsBytes() {
+    var cache = caches.create(PLAIN.withMaxWeight(1_000_000));
+    IntStream.range(0, 1000).forEach(key -> cache.put(key, "x".repeat(10_000)));
+
+    assertThat(cache.size()).isBetween(97L, 99L);
+  }
+
+  @Test
   void entryHeavierThanTheBoundGoesAloneAndTakesItsOldValueAlong() {
     var cache = caches.create(byLength(10));
     cache.putAll(Map.of(1, "a", 2, "b"));
