@@ -50,6 +50,7 @@ final class Catalog {
     TABLES.put("frameworks", frameworks());
     TABLES.put("redis", redis());
     TABLES.put("spring-redis", springRedis());
+    TABLES.put("codecs", codecs());
   }
 
   private Catalog() {}
@@ -263,6 +264,24 @@ final class Catalog {
             .threads(8)
             .warmUpTimes(4)
             .targets(Target.times(factorWithEightThreads, SPRING_DATA_REDIS)));
+  }
+
+  private static List<Row> codecs() {
+    return Serialization.RESULTS.stream()
+        .flatMap(
+            result ->
+                Stream.of(
+                    codec("encode", result, Serialization.encoding(result)),
+                    codec("decode", result, Serialization.decoding(result))))
+        .toList();
+  }
+
+  private static Row codec(String verb, Result result, Workload workload) {
+    return new Row(
+            verb + "-" + id(result), verb + " " + result.title, workload, Serialization.CONTENDERS)
+        .threads(1)
+        .warmUpTimes(3)
+        .targets(Target.times(5, Contender.JAVA_SERIALIZATION));
   }
 
   private static List<Row> remote(Operation operation, String title) {

@@ -9,6 +9,9 @@ enum Contender {
   CACHE2K("cache2k"),
   REDISSON("Redisson"),
   SPRING_DATA_REDIS("Spring Data Redis"),
+  JAVA_SERIALIZATION("Java"),
+  KRYO("Kryo"),
+  FORY("Fory"),
   CAFFEINE_NATIVE("Caffeine native"),
   MAP("Map"),
   MAP_WITH_CLOCK("Map + clock");

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -96,8 +97,22 @@ record Probe(
               PROVIDERS,
               Footprint::bytesPerEmptyCache));
 
+  private static final List<Probe> CODEC_BYTES =
+      Serialization.RESULTS.stream()
+          .map(
+              result ->
+                  new Probe(
+                      "bytes-" + result.name().toLowerCase(Locale.ROOT),
+                      "Bytes of " + result.title + ", % of Java's",
+                      50,
+                      256,
+                      Serialization.CONTENDERS,
+                      contender -> Serialization.percentOfJavasBytes(contender, result)))
+          .toList();
+
   static final Map<String, List<Probe>> TABLES =
-      new TreeMap<>(Map.of("expiry", EXPIRY, "stalls", STALLS, "memory", MEMORY));
+      new TreeMap<>(
+          Map.of("expiry", EXPIRY, "stalls", STALLS, "memory", MEMORY, "codec-bytes", CODEC_BYTES));
 
   /** Has a metric for each trace and size instead of a score. */
   static final Probe HIT_RATIO =
@@ -110,7 +125,9 @@ record Probe(
           HitRatio::onTraces);
 
   static final List<Probe> ALL =
-      Stream.of(EXPIRY, STALLS, MEMORY, List.of(HIT_RATIO)).flatMap(List::stream).toList();
+      Stream.of(EXPIRY, STALLS, MEMORY, CODEC_BYTES, List.of(HIT_RATIO))
+          .flatMap(List::stream)
+          .toList();
 
   interface Body {
     /** Returns the value of each metric. */
