@@ -11,6 +11,7 @@ module dev.mayfly.redis {
   requires io.netty.handler;
   requires io.netty.resolver;
   requires io.netty.transport;
+  requires jdk.net; // For the keep-alive options, since Lettuce declares no needs of its own.
   requires lettuce.core;
   requires static tools.jackson.databind;
 

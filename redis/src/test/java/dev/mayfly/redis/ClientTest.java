@@ -5,6 +5,7 @@ import static dev.mayfly.redis.Clients.get;
 import static dev.mayfly.redis.Clients.increment;
 import static dev.mayfly.redis.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mayfly.StoreUnavailableException.Outcome;
@@ -101,6 +102,22 @@ final class ClientTest {
     assertThat(failure).isInstanceOf(ServerException.class);
     assertThat(((ServerException) failure).outcome()).isEqualTo(Outcome.UNKNOWN);
     assertThat(server.admin().get("k")).isEqualTo("512");
+  }
+
+  @Test
+  void largeWritesTakeTurnsInsteadOfFillingDirectMemory() throws IOException {
+    try (Relay relay = new Relay(server.process())) {
+      Client client = clients.open(relay.uri(), Clients.PATIENT);
+      var count = new Script("return redis.call('INCR', KEYS[1])");
+      Request large = Request.write(count, new byte[][] {{'k'}}, (Object) new byte[1 << 20]);
+      client.call(large);
+      relay.rewriteReplies = text -> "";
+
+      var replies = client.within(1_000_000_000).sendAll(Collections.nCopies(10, large));
+
+      assertThatThrownBy(replies::join).hasCauseInstanceOf(ServerException.class);
+      assertThat(Long.parseLong(server.admin().get("k"))).isLessThanOrEqualTo(1 + 2);
+    }
   }
 
   @Test

@@ -14,12 +14,9 @@ import dev.mayfly.redis.client.Script;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RedisServer;
-import java.nio.file.Files;
+import dev.mayfly.testing.SelfSigned;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -35,65 +32,34 @@ final class TlsTest {
   private static final String SECRET = "hunter2";
 
   /** For the address 127.0.0.1 alone. */
-  private static Certificate byAddress;
+  private static SelfSigned byAddress;
 
   /** For the name localhost alone. */
-  private static Certificate byName;
+  private static SelfSigned byName;
 
   @RegisterExtension final Instances instances = new Instances();
   @RegisterExtension final Clients clients = new Clients();
 
-  /** A self-signed certificate and its key: in a key store, and as a server wants them. */
-  private record Certificate(Path store, Path pem) {
-    String uriOptions() {
-      return "?trust-store=%1$s&trust-store-password=%2$s&key-store=%1$s&key-store-password=%2$s"
-          .formatted(store, SECRET);
-    }
-
-    SSLContext context() throws Exception {
-      KeyStore keys = KeyStore.getInstance(store.toFile(), SECRET.toCharArray());
-      var identity = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      identity.init(keys, SECRET.toCharArray());
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(keys);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
-      return context;
-    }
-
-    RedisServer startServer(String configuration) {
-      String files =
-          "tls-cert-file %1$s\ntls-key-file %1$s\ntls-ca-cert-file %1$s\n"
-              .formatted("\"" + pem + "\"");
-      return RedisServer.startWithFile(
-          files + configuration, "--port", "0", "--tls-port", RedisServer.PORT);
-    }
-  }
-
   @BeforeAll
-  static void makeCertificates(@TempDir Path folder) throws Exception {
-    byAddress = selfSigned(folder.resolve("address"), "ip:" + RedisServer.HOST);
-    byName = selfSigned(folder.resolve("name"), "dns:localhost");
+  static void makeCertificates(@TempDir Path one, @TempDir Path another) throws Exception {
+    byAddress = SelfSigned.in(one, SECRET);
+    byName = SelfSigned.in(another, SECRET, "dns:localhost");
   }
 
-  private static Certificate selfSigned(Path folder, String subject) throws Exception {
-    Path store = Files.createDirectory(folder).resolve("store.p12");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-genkeypair -alias a -keyalg EC -dname CN=test".split(" ")));
-    command.addAll(List.of("-ext", "san=" + subject, "-storepass", SECRET));
-    command.addAll(List.of("-keystore", store.toString()));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), SECRET.toCharArray());
-    String pem =
-        block("CERTIFICATE", keys.getCertificate("a").getEncoded())
-            + block("PRIVATE KEY", keys.getKey("a", SECRET.toCharArray()).getEncoded());
-    return new Certificate(store, Files.writeString(folder.resolve("all.pem"), pem));
+  private static String stores(SelfSigned keys) {
+    return "?trust-store=%1$s&trust-store-password=%2$s&key-store=%1$s&key-store-password=%2$s"
+        .formatted(keys.store(), SECRET);
   }
 
-  private static String block(String kind, byte[] bytes) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-        .formatted(kind, Base64.getMimeEncoder().encodeToString(bytes));
+  private static SSLContext context(SelfSigned keys) throws Exception {
+    KeyStore store = KeyStore.getInstance(keys.store().toFile(), SECRET.toCharArray());
+    var identity = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    identity.init(store, SECRET.toCharArray());
+    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(store);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+    return context;
   }
 
   private static String uri(String host, RedisServer server) {
@@ -108,23 +74,23 @@ final class TlsTest {
 
   @Test
   void serversCertificateIsCheckedAndTheClientsIsShown() {
-    try (RedisServer server = byAddress.startServer("")) {
+    try (RedisServer server = byAddress.startServer()) {
       var listener = new RecordingListener<String, Long>();
-      String uri = uri(RedisServer.HOST, server) + byAddress.uriOptions();
+      String uri = uri(RedisServer.HOST, server) + stores(byAddress);
       instances.cache(uri, COUNTS.withListener(listener.asynchronous()));
 
       instances.cache(uri, COUNTS).put("k", 1L);
 
       assertThat(listener.await(1)).containsExactly("CREATED k=1");
       assertRefused(uri(RedisServer.HOST, server));
-      assertRefused(uri("localhost", server) + byAddress.uriOptions());
+      assertRefused(uri("localhost", server) + stores(byAddress));
     }
   }
 
   @Test
   void stalledServerEndsAWriteThatIsTooLargeToSend() {
-    try (RedisServer server = byAddress.startServer("")) {
-      Client client = clients.openImpatient(uri(RedisServer.HOST, server) + byAddress.uriOptions());
+    try (RedisServer server = byAddress.startServer()) {
+      Client client = clients.openImpatient(uri(RedisServer.HOST, server) + stores(byAddress));
       server.signal("STOP");
 
       Request large =
@@ -138,8 +104,8 @@ final class TlsTest {
 
   @Test
   void applicationsOwnContextIsUsedAndChecksTheHostName() throws Exception {
-    try (RedisServer server = byName.startServer("")) {
-      clients.sslContext = byName.context();
+    try (RedisServer server = byName.startServer()) {
+      clients.sslContext = context(byName);
 
       Client client = clients.open(uri("localhost", server), Clients.PATIENT);
 
@@ -156,14 +122,14 @@ final class TlsTest {
         "cluster-enabled yes\ntls-cluster yes\ncluster-announce-ip %s\ncluster-port %d\n"
             .formatted(RedisServer.HOST, RedisServer.freePort());
     try (RedisServer server = byName.startServer(cluster);
-        Jedis admin = connect(server, byName.context())) {
+        Jedis admin = connect(server, context(byName))) {
       admin.clusterAddSlotsRange(0, 16383);
       String uri = uri("localhost", server).replace("rediss", "rediss-cluster");
 
-      Client client = clients.open(uri + byName.uriOptions(), Clients.PATIENT);
+      Client client = clients.open(uri + stores(byName), Clients.PATIENT);
 
       assertThat(client.call(increment("k"))).isEqualTo(1L);
-      assertRefused(uri.replace("localhost", RedisServer.HOST) + byName.uriOptions());
+      assertRefused(uri.replace("localhost", RedisServer.HOST) + stores(byName));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.mayfly.redis.client.Watcher;
 import dev.mayfly.testing.RecordingLog;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ final class TrackingTest {
   private static final class RecordingWatcher implements Watcher {
     final BlockingQueue<String> news = new LinkedBlockingQueue<>();
     final Semaphore heartbeats = new Semaphore(0);
+    volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
     private final String prefix;
 
     RecordingWatcher(String prefix) {
@@ -40,6 +42,7 @@ final class TrackingTest {
     @Override
     public void changed(String key) {
       news.add(key);
+      gate.join();
     }
 
     @Override
@@ -83,6 +86,24 @@ final class TrackingTest {
     assertThat(watcher.news.take()).isEqualTo("all");
     server.admin().set("a:1", "");
     assertThat(watcher.news.take()).isEqualTo("a:1");
+  }
+
+  @Test
+  void watcherThatFallsFarBehindStartsAfresh() throws InterruptedException {
+    var watcher = watch(clients.servers(server.uri(), Clients.PATIENT), "a:");
+    watcher.gate = new CompletableFuture<>();
+
+    try {
+      server.admin().set("a:1", "");
+      assertThat(watcher.news.take()).isEqualTo("a:1");
+      // Each flush is a message of its own.
+      server.admin().eval("for i = 1, 60000 do redis.call('FLUSHDB') end");
+
+      eventually(() -> assertThat(server.admin().clientList()).doesNotContain("flags=tB"));
+    } finally {
+      watcher.gate.complete(null);
+    }
+    eventually(() -> assertThat(server.admin().clientList()).contains("flags=tB"));
   }
 
   @Test

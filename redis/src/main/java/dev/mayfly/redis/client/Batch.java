@@ -97,6 +97,10 @@ final class Batch<T extends @Nullable Object> implements Runnable {
     }
     List<@Nullable Object> replies = new ArrayList<>(exchanges.size());
     exchanges.forEach(exchange -> replies.add(exchange.reply()));
-    future.complete(result.apply(replies));
+    try {
+      future.complete(result.apply(replies));
+    } catch (RuntimeException unexpectedShape) {
+      future.completeExceptionally(unexpectedShape);
+    }
   }
 }

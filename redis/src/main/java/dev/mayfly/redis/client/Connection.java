@@ -1,6 +1,7 @@
 package dev.mayfly.redis.client;
 
 import io.lettuce.core.RedisChannelHandler;
+import io.lettuce.core.RedisConnectionStateListener;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.push.PushListener;
 import io.lettuce.core.protocol.Command;
@@ -47,6 +48,17 @@ final class Connection {
 
   void onPush(PushListener listener) {
     lettuce.addListener(listener);
+  }
+
+  /** Runs a task on the I/O thread when the connection has ended, for whatever reason. */
+  void onEnd(Runnable task) {
+    lettuce.addListener(
+        new RedisConnectionStateListener() {
+          @Override
+          public void onRedisDisconnected(RedisChannelHandler<?, ?> connection) {
+            task.run();
+          }
+        });
   }
 
   boolean isOpen() {

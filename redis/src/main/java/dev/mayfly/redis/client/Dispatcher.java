@@ -5,6 +5,7 @@ import io.netty.channel.EventLoop;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a manager's batches on its I/O thread, and keeps a {@link Node} for each primary. */
+/** Runs a manager's batches on its I/O thread, and keeps a {@link Primary} for each primary. */
 final class Dispatcher {
   final Address address;
   final Connector connector;
@@ -29,7 +30,7 @@ final class Dispatcher {
 
   private final EventLoop loop;
   private final Executor workers;
-  private final Map<Endpoint, Node> nodes = new ConcurrentHashMap<>();
+  private final Map<Endpoint, Primary> primaries = new ConcurrentHashMap<>();
 
   // Confined to the I/O thread.
   private final Set<Batch<?>> running = new HashSet<>();
@@ -48,8 +49,7 @@ final class Dispatcher {
     loop = connector.loop();
     discovery = new Breaker(address.seeds(), this::announceRecovery);
     topology =
-        new Topology(
-            address, connector, timeoutNanos, loader, routes -> runLater(() -> follow(routes)));
+        new Topology(address, connector, timeoutNanos, loader, () -> runLater(this::followRoutes));
   }
 
   void submit(Batch<?> batch) {
@@ -69,27 +69,32 @@ final class Dispatcher {
     running.remove(batch);
   }
 
-  Node node(Endpoint server) {
-    Node node = nodes.get(server);
-    return node != null ? node : nodes.computeIfAbsent(server, where -> new Node(where, this));
+  Primary primary(Endpoint server) {
+    Primary primary = primaries.get(server);
+    return primary != null
+        ? primary
+        : primaries.computeIfAbsent(server, where -> new Primary(where, this));
   }
 
   /** Returns the breaker that decides on a request now. Any thread may ask. */
   Breaker breakerFor(Request request) {
     Routes routes = topology.routes();
-    return routes == null ? discovery : node(request.target(routes)).breaker;
+    return routes == null ? discovery : primary(request.target(routes)).breaker;
   }
 
   boolean isAvailable() {
-    return !discovery.isOpen() && nodes.values().stream().noneMatch(node -> node.breaker.isOpen());
+    return !discovery.isOpen()
+        && primaries.values().stream().noneMatch(primary -> primary.breaker.isOpen());
   }
 
-  private void follow(Routes routes) {
+  /** Gives up the servers that the routes do not name. */
+  void followRoutes() {
+    Routes routes = Objects.requireNonNull(topology.routes());
     discovery.close("has named the primaries");
-    for (Node node : List.copyOf(nodes.values())) {
-      if (!routes.primaries().contains(node.endpoint)) {
-        nodes.remove(node.endpoint);
-        node.retire();
+    for (Primary primary : List.copyOf(primaries.values())) {
+      if (!routes.primaries().contains(primary.endpoint)) {
+        primaries.remove(primary.endpoint);
+        primary.retire();
       }
     }
   }

@@ -14,11 +14,12 @@ final class Exchange {
   private final Batch<?> batch;
   private final Dispatcher dispatcher;
 
-  private @Nullable Node node;
+  private @Nullable Primary primary;
   private @Nullable Endpoint redirection;
   private @Nullable Fault lastFault;
   private @Nullable Backoff backoff;
   private @Nullable Object reply;
+  private long aimedNanos;
   private boolean asking;
   private boolean needsSource;
   private boolean mayHaveRun;
@@ -37,15 +38,22 @@ final class Exchange {
     }
     Routes routes = dispatcher.topology.routes();
     if (routes != null) {
-      node = dispatcher.node(redirection == null ? request.target(routes) : redirection);
+      aimAt(dispatcher.primary(redirection == null ? request.target(routes) : redirection));
     }
-    Fault outage = (node == null ? dispatcher.discovery : node.breaker).fault();
+    Fault outage = (primary == null ? dispatcher.discovery : primary.breaker).fault();
     if (outage != null) {
       giveUp(outage);
-    } else if (node == null) {
+    } else if (primary == null) {
       fail(dispatcher.topology.lastFault());
     } else {
-      node.send(this);
+      primary.send(this);
+    }
+  }
+
+  private void aimAt(Primary target) {
+    if (primary != target) {
+      primary = target;
+      aimedNanos = System.nanoTime();
     }
   }
 
@@ -85,8 +93,8 @@ final class Exchange {
       retry(this::route);
     } else if (!fault.isRedirection()) {
       retry(this::reroute);
-    } else if (node != null && dispatcher.address.mode() == Mode.CLUSTER) {
-      redirection = fault.redirection(node.endpoint);
+    } else if (primary != null && dispatcher.address.mode() == Mode.CLUSTER) {
+      redirection = fault.redirection(primary.endpoint);
       asking = fault.isAsk();
       retry(this::route);
     } else {
@@ -112,7 +120,7 @@ final class Exchange {
   void abandon(Fault fault) {
     if (!settled) {
       settled = true;
-      batch.blame(fault, node == null ? dispatcher.address.seeds() : node.endpoint);
+      batch.blame(fault, primary == null ? dispatcher.address.seeds() : primary.endpoint);
     }
   }
 
@@ -125,8 +133,8 @@ final class Exchange {
     abandon(fault);
     dispatcher.topology.suspect();
     if (wholeTimeout && fault.isDown()) {
-      if (node != null) {
-        node.timedOut(request, fault);
+      if (primary != null) {
+        primary.timedOut(request, fault, aimedNanos);
       } else if (dispatcher.topology.routes() == null) {
         dispatcher.discovery.open(fault);
       }

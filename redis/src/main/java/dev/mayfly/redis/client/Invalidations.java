@@ -111,7 +111,7 @@ public final class Invalidations {
     if (tracker != null && !tracker.hasEnded()) {
       tracker.beat();
     } else if (System.nanoTime() - quietUntilNanos >= 0
-        && !dispatcher.node(primary).breaker.isOpen()) {
+        && !dispatcher.primary(primary).breaker.isOpen()) {
       tracker =
           new Tracker(dispatcher.connector, this::execute, watchers, this::reviewTrust, this::note);
       trackers.put(primary, tracker);

@@ -8,27 +8,29 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The requests under way on one of a {@link Node}'s connections. Confined to the I/O thread. */
+/** The requests under way on one of a {@link Primary}'s connections. Confined to the I/O thread. */
 final class Pipeline {
-  /** Further requests wait unencoded, where a time-out can still withdraw them. */
+  // Further requests wait unencoded: they take no direct memory, and a time-out can withdraw them.
   private static final int MAX_UNANSWERED = 2048;
+  private static final long MAX_UNANSWERED_BYTES = 2 << 20;
 
   private static final Request ASKING = Request.keyless(CommandType.ASKING);
 
   final Connection connection;
-  private final Node node;
+  private final Primary primary;
   private final Set<Script> scriptsSent = new HashSet<>();
   private List<RedisCommand<byte[], byte[], ?>> unflushed = new ArrayList<>();
   private int unanswered;
+  private long unansweredBytes;
   private boolean draining;
 
-  Pipeline(Connection connection, Node node) {
+  Pipeline(Connection connection, Primary primary) {
     this.connection = connection;
-    this.node = node;
+    this.primary = primary;
   }
 
   boolean hasRoom() {
-    return unanswered < MAX_UNANSWERED;
+    return unanswered < MAX_UNANSWERED && unansweredBytes < MAX_UNANSWERED_BYTES;
   }
 
   void add(Exchange exchange) {
@@ -41,6 +43,7 @@ final class Pipeline {
     boolean withSource = script != null && (scriptsSent.add(script) || exchange.needsSource());
     unflushed.add(connection.command(exchange.request, withSource, new Answer(exchange)));
     unanswered++;
+    unansweredBytes += exchange.request.weight();
     exchange.sent();
   }
 
@@ -85,7 +88,8 @@ final class Pipeline {
 
     private void count(@Nullable Fault fault) {
       unanswered--;
-      node.answered(Pipeline.this, fault);
+      unansweredBytes -= exchange.request.weight();
+      primary.answered(Pipeline.this, fault);
       closeIfDrained();
     }
   }

@@ -73,6 +73,18 @@ public final class Request {
     return keys.length > 0 ? command(CommandType.EXISTS, keys[0]) : keyless(CommandType.PING);
   }
 
+  /** Returns the bytes of its keys and binary arguments. */
+  long weight() {
+    long bytes = 0;
+    for (byte[] key : keys) {
+      bytes += key.length;
+    }
+    for (Object argument : arguments) {
+      bytes += argument instanceof byte[] binary ? binary.length : 0;
+    }
+    return bytes;
+  }
+
   boolean isRepeatable() {
     return repeatable;
   }

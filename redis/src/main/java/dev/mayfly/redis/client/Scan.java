@@ -47,7 +47,7 @@ public final class Scan implements Iterator<List<String>> {
     if (primary == null) {
       cursor = START;
       primary = primaries().stream().filter(p -> !finished.contains(p)).findAny().orElse(null);
-      session = primary == null ? null : dispatcher.node(primary).session();
+      session = primary == null ? null : dispatcher.primary(primary).session();
     }
     return primary != null;
   }
@@ -60,7 +60,7 @@ public final class Scan implements Iterator<List<String>> {
     }
     Object[] arguments = {cursor, "MATCH", pattern, "COUNT", KEYS_PER_STEP};
     List<?> reply = Replies.list(client.call(Request.on(asked, CommandType.SCAN, arguments)));
-    if (!primaries().contains(asked) || !dispatcher.node(asked).session().equals(session)) {
+    if (!primaries().contains(asked) || !dispatcher.primary(asked).session().equals(session)) {
       restart(asked);
       return List.of();
     }

@@ -7,8 +7,9 @@ import java.util.concurrent.TimeUnit;
  * Yields for a moment before a thread parks for its reply: adaptive spinning. On a near server,
  * waking a parked thread takes about as long as the round trip.
  *
- * <p>Each spin that ends without the reply doubles the number of waits that then park at once, so a
- * server further away costs next to no processor time. The counts race, which only blurs that.
+ * <p>Each spin that runs out of time doubles the number of waits that then park at once, so a
+ * server further away or a busy machine costs next to no processor time. The counts race, which
+ * only blurs that.
  */
 final class SpinWait {
   private static final long LONGEST_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
@@ -38,8 +39,12 @@ final class SpinWait {
     long start = System.nanoTime();
     do {
       Thread.yield();
-    } while (!reply.isDone() && System.nanoTime() - start < LONGEST_NANOS);
-    return reply.isDone();
+      // Even if the reply is here: on a busy machine, a yield can cost another's whole time slice.
+      if (System.nanoTime() - start > LONGEST_NANOS) {
+        return false;
+      }
+    } while (!reply.isDone());
+    return true;
   }
 
   /** Java 17 has no method for this, and no virtual threads. */

@@ -11,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ final class Topology {
   private final Address address;
   private final Connector connector;
   private final long timeoutNanos;
-  private final Consumer<Routes> onChange;
+  private final Runnable onChange;
   private final Routine refresher;
 
   // Confined to the refresher. The first informant is asked first.
@@ -42,7 +41,7 @@ final class Topology {
       Connector connector,
       long timeoutNanos,
       ClassLoader loader,
-      Consumer<Routes> onChange) {
+      Runnable onChange) {
     this.address = address;
     this.connector = connector;
     this.timeoutNanos = timeoutNanos;
@@ -108,7 +107,7 @@ final class Topology {
       return;
     }
     routes = found;
-    onChange.accept(found);
+    onChange.run();
     for (Endpoint node : List.copyOf(informants)) {
       if (!found.members().contains(node) && !address.seeds().contains(node)) {
         informants.remove(node);

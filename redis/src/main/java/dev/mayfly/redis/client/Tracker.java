@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class Tracker {
   /** A server cannot drop a single prefix, so only a new connection is rid of unwanted ones. */
   private static final int MOST_UNWANTED_PREFIXES = 100;
 
+  /** Watchers that fall so many messages behind start afresh, which bounds the memory. */
+  private static final int LONGEST_BACKLOG = 50_000;
+
+  private final AtomicInteger backlog = new AtomicInteger();
   private final Connector connector;
   private final Executor thread;
   private final List<Watcher> watchers;
@@ -63,20 +68,27 @@ final class Tracker {
     if (ended) {
       opened.close();
     } else {
-      opened.onPush(this::push);
+      opened.onPush(message -> push(message, opened));
+      opened.onEnd(() -> thread.execute(this::close));
       beat();
     }
   }
 
   /** Runs on the I/O thread. */
-  private void push(PushMessage message) {
-    if (message.getType().equals("invalidate")) {
-      List<?> keys = (List<?>) message.getContent(StringCodec.UTF8::decodeKey).get(1);
-      thread.execute(() -> invalidate(keys));
+  private void push(PushMessage message, Connection source) {
+    if (!message.getType().equals("invalidate")) {
+      return;
     }
+    if (backlog.incrementAndGet() > LONGEST_BACKLOG) {
+      source.close();
+      return;
+    }
+    List<?> keys = (List<?>) message.getContent(StringCodec.UTF8::decodeKey).get(1);
+    thread.execute(() -> invalidate(keys));
   }
 
   private void invalidate(@Nullable List<?> keys) {
+    backlog.decrementAndGet();
     if (keys == null) {
       // The server was flushed.
       served.forEach(Watcher::changedAll);

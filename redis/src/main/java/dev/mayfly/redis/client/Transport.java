@@ -30,8 +30,10 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import javax.cache.CacheException;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +57,14 @@ final class Transport {
   private final RedisClient lettuce;
 
   static Transport start(@Nullable SSLContext tls, Duration timeout, ClassLoader loader) {
-    return aside(() -> new Transport(tls, timeout, loader), loader);
+    try {
+      return aside(() -> new Transport(tls, timeout, loader), loader);
+    } catch (CompletionException e) {
+      throw new CacheException(
+          "Lettuce cannot start (%s). Use version 6.6 to 7.x, with the Netty that it asks for. On the module path, Lettuce 7 needs --add-modules io.netty.resolver.dns."
+              .formatted(e.getCause()),
+          e.getCause());
+    }
   }
 
   private Transport(@Nullable SSLContext tls, Duration timeout, ClassLoader loader) {

@@ -15,8 +15,8 @@
  * </ul>
  *
  * <p>A request goes from {@code Client} to the manager's one I/O thread, where a {@code Batch}
- * keeps its deadline, an {@code Exchange} decides on retries, and a {@code Node} writes it to its
- * {@code Connection}. Those four are confined to that thread, and need no locks.
+ * keeps its deadline, an {@code Exchange} decides on retries, and a {@code Primary} writes it to
+ * its {@code Connection}. Those four are confined to that thread, and need no locks.
  */
 @NullMarked
 package dev.mayfly.redis.client;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * the second half of it. Counting failures instead would open it at the first blip under many
  * threads, and only after many time-outs under one. BreakerTest holds it to this.
  */
-final class Node {
+final class Primary {
   private static final long RECONNECT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
@@ -33,13 +33,12 @@ final class Node {
   private boolean flushDue;
   private boolean connecting;
   private boolean retired;
-  private long servedNanos;
+  private long servedNanos = System.nanoTime();
 
-  Node(Endpoint endpoint, Dispatcher dispatcher) {
+  Primary(Endpoint endpoint, Dispatcher dispatcher) {
     this.endpoint = endpoint;
     this.dispatcher = dispatcher;
     breaker = new Breaker(endpoint, dispatcher::announceRecovery);
-    servedNanos = System.nanoTime() - dispatcher.timeoutNanos;
   }
 
   /**
@@ -120,11 +119,11 @@ final class Node {
     flushSoon();
   }
 
-  /** Takes note that a call has waited a whole time-out for this server. */
-  void timedOut(Request request, Fault fault) {
-    if (retired
-        || breaker.isOpen()
-        || System.nanoTime() - servedNanos < dispatcher.timeoutNanos / 2) {
+  /** Takes note of the time-out of a call that has been waiting for this server since then. */
+  void timedOut(Request request, Fault fault, long sinceNanos) {
+    long now = System.nanoTime();
+    long silenceNanos = Math.min(now - sinceNanos, now - servedNanos);
+    if (retired || breaker.isOpen() || silenceNanos < dispatcher.timeoutNanos / 2) {
       return;
     }
     breaker.open(fault);
@@ -154,6 +153,8 @@ final class Node {
   private void probeFailed(Request request, Fault fault) {
     if (fault.isDown()) {
       dispatcher.topology.suspect();
+      // This server may be one that only a redirection has named.
+      dispatcher.followRoutes();
       dispatcher.schedule(() -> probe(request), PROBE_NANOS);
     } else {
       // Callers must hear a refusal, such as of their password, in the server's own words.
