@@ -8,15 +8,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.MayflyConfiguration.CodecType;
 import dev.mayfly.ValueCodec;
 import dev.mayfly.testing.RecordingLog;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import javax.cache.Cache;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.support.NullValue;
 
@@ -97,6 +100,15 @@ public final class CodecsTest {
     }
 
     assertThat(caches).allSatisfy(cache -> assertThat(names).map(cache::get).containsOnly(SEAT));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void keyNeedsNoSerializableUnderAnyCodec(CodecType codec) {
+    var cache = instances.cache(server.uri(), UNTYPED.withCodec(codec), ALLOWED);
+    cache.put(new Ticket("t"), 1L);
+
+    assertThat(open("binary")).map(Cache.Entry::getKey).containsExactly(new Ticket("t"));
   }
 
   @ParameterizedTest

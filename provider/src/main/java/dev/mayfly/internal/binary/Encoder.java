@@ -143,7 +143,9 @@ final class Encoder {
     ClassDescription description = ClassDescription.of(holder.getClass());
     if (description.kind() != Kind.PLAIN || description.hasReadHooks() || open[depth - 1] < 0) {
       throw new UnencodableException(
-          target, "is built from parts that refer back to it", !target.getClass().isRecord());
+          target,
+          "is in a cycle that returns to it before it can be built",
+          survivesSerialization(target));
     }
     for (FieldDescription field : description.fields()) {
       if (!field.isTransient() && field.get(holder) == target) {
@@ -152,5 +154,13 @@ final class Encoder {
     }
     out.writeByte(Wire.NULL);
     needsReadBack = true;
+  }
+
+  /** Where a cycle returns to these, serialization leaves null or their serial proxy. */
+  private static boolean survivesSerialization(Object target) {
+    Class<?> type = target.getClass();
+    return !type.isRecord()
+        && !type.getName().startsWith("java.util.ImmutableCollections")
+        && !ClassDescription.of(type).hasWriteReplace();
   }
 }

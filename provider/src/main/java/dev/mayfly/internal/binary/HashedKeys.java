@@ -39,8 +39,8 @@ final class HashedKeys {
   /** Whether building the container calls a {@code hashCode} or {@code compareTo} that may fail. */
   static boolean runsUsersCode(Container container, @Nullable Object[] parts) {
     if (container.isKeyed()) {
-      for (int i = container.settings(); i < parts.length; i += strideOf(container)) {
-        Object key = parts[i];
+      for (int i = 0; i < parts.length; i++) {
+        Object key = container.isKey(i) ? parts[i] : null;
         if (key != null && !(key instanceof String) && !isSimple(key.getClass())) {
           return true;
         }
@@ -58,14 +58,18 @@ final class HashedKeys {
     } else if (shared) {
       keysOf(container, parts).forEach(this::countSteps);
     }
-    Object instance = allocated != null ? allocated : container.build(parts);
+    Object instance = allocated;
     try {
-      if (allocated != null) {
-        container.fill(allocated, parts);
+      if (instance == null) {
+        instance = container.build(parts);
+      } else {
+        container.fill(instance, parts);
       }
     } catch (RuntimeException incompleteKey) {
       if (!shared) {
         throw incompleteKey;
+      } else if (instance == null) {
+        throw beyondRepair(container);
       }
     }
     filled.add(new Filled(container, instance, Arrays.asList(parts)));
@@ -84,9 +88,15 @@ final class HashedKeys {
     }
     for (Filled each : filled) {
       if (!findsItsKeys(each)) {
-        throw new UnencodableException(each.instance(), "would no longer find its keys", false);
+        throw beyondRepair(each.container());
       }
     }
+  }
+
+  private static MismatchException beyondRepair(Container container) {
+    return new MismatchException.Lossy(
+        "a %s in it would not find its keys, whose hash or order depends on a cycle or a transient field"
+            .formatted(container.name()));
   }
 
   private static boolean findsItsKeys(Filled filled) {
@@ -120,13 +130,7 @@ final class HashedKeys {
   }
 
   private static Stream<@Nullable Object> keysOf(Container container, @Nullable Object[] parts) {
-    return IntStream.iterate(
-            container.settings(), i -> i < parts.length, i -> i + strideOf(container))
-        .mapToObj(i -> parts[i]);
-  }
-
-  private static int strideOf(Container container) {
-    return container.layout() == Container.Layout.ENTRIES ? 2 : 1;
+    return IntStream.range(0, parts.length).filter(container::isKey).mapToObj(i -> parts[i]);
   }
 
   private static boolean isSimple(Class<?> type) {

@@ -36,7 +36,7 @@ final class MessageWriter {
       boolean needsReadBack = new Encoder(codec, declarations, out).writeValue(value);
       written = true;
       if (needsReadBack) {
-        readBack(start, declared);
+        readBack(value, start, declared);
       }
     } catch (Throwable e) {
       BinaryCodec.rethrowIfFatal(e);
@@ -44,7 +44,7 @@ final class MessageWriter {
       boolean hopeless =
           e instanceof UnencodableException part
               ? !part.worthSerializing
-              : e instanceof Refusal && !written;
+              : e instanceof MismatchException.Lossy || (e instanceof Refusal && !written);
       if (hopeless || !serializeWhole(requireNonNull(value), start)) {
         throw cannotWrite(requireNonNull(value), e, written);
       }
@@ -73,11 +73,14 @@ final class MessageWriter {
     readers.subList(Math.min(declared, readers.size()), readers.size()).clear();
   }
 
-  private void readBack(int start, int declaredBefore) throws Throwable {
+  private void readBack(@Nullable Object value, int start, int declaredBefore) throws Throwable {
     for (Declared type : declarations.after(readers.size())) {
       readers.add(codec.readers.of(type.descriptor));
     }
-    new Decoder(codec, readers, new ByteReader(out.array(), start, out.size())).readValue();
+    var in = new ByteReader(out.array(), start, out.size());
+    if (new Decoder(codec, readers, in).readValue() == null && value != null) {
+      throw new MismatchException("it reads as null", null);
+    }
     declarations.after(declaredBefore).forEach(type -> type.proven = true);
   }
 
@@ -90,7 +93,7 @@ final class MessageWriter {
       out.writeByte(Wire.SERIALIZED);
       out.writeBytes(codec.serializer.toBytes(value));
       out.writeUnsigned(0);
-      readBack(start, declarations.size());
+      readBack(value, start, declarations.size());
       return true;
     } catch (Throwable e) {
       BinaryCodec.rethrowIfFatal(e);
@@ -118,7 +121,7 @@ final class MessageWriter {
     }
     MismatchException reason = MismatchException.of(failure);
     return new CacheException(
-        "%s, since it cannot be read back: %s. Mend its serial form, or give the manager a class loader that finds its classes."
+        "%s, since it cannot be read back: %s. Mend its classes, or give the manager a class loader that finds them."
             .formatted(opening, reason.getMessage()),
         reason.getCause());
   }

@@ -3,11 +3,20 @@ package dev.mayfly.internal.binary;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes are damaged, or do not fit this JVM's classes. Its message shows no contents. */
-final class MismatchException extends RuntimeException {
+sealed class MismatchException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   MismatchException(String reason, @Nullable Throwable cause) {
     super(reason, cause, false, false);
+  }
+
+  /** One that Java serialization would have too, without noticing. */
+  static final class Lossy extends MismatchException {
+    private static final long serialVersionUID = 1L;
+
+    Lossy(String reason) {
+      super(reason, null);
+    }
   }
 
   static MismatchException damaged() {

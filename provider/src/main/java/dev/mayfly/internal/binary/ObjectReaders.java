@@ -2,7 +2,6 @@ package dev.mayfly.internal.binary;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.mayfly.internal.binary.Descriptor.Form;
 import dev.mayfly.internal.binary.Descriptor.Member;
 import dev.mayfly.internal.classes.ClassDescription;
 import dev.mayfly.internal.classes.FieldDescription;
@@ -11,6 +10,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,19 +23,27 @@ final class ObjectReaders {
   private ObjectReaders() {}
 
   static TypeReader of(ClassDescription description, Descriptor written) {
-    if (description.kind() != (written.form() == Form.RECORD ? Kind.RECORD : Kind.PLAIN)) {
+    if (description.kind() != Kind.RECORD && description.kind() != Kind.PLAIN) {
       throw changed(description);
     }
     ObjectLayout layout = ObjectLayout.of(description);
     Descriptor local = layout.descriptor();
-    if (written.form() == Form.RECORD) {
-      return ofRecord(
-          description,
-          written.equals(local) ? compileRecord(layout) : evolveRecord(layout, local, written));
+    boolean isRecord = description.kind() == Kind.RECORD;
+    if (written.equals(local)) {
+      return isRecord
+          ? ofRecord(description, compileRecord(layout))
+          : ofPlain(description, layout.fields(), compilePlain(layout));
     }
-    return ofPlain(
-        description,
-        written.equals(local) ? compilePlain(layout) : evolvePlain(layout, local, written));
+    int[] places = match(description, local, written);
+    if (isRecord) {
+      return ofRecord(description, evolveRecord(layout, written, places));
+    }
+    List<FieldDescription> stored =
+        IntStream.of(places)
+            .filter(place -> place != DISCARDED)
+            .mapToObj(layout.fields()::get)
+            .toList();
+    return ofPlain(description, stored, evolvePlain(layout, written, places));
   }
 
   private interface Filler {
@@ -48,12 +56,13 @@ final class ObjectReaders {
       int number = decoder.begin();
       Object record = constructor.read(decoder);
       return hasHooks && record != null
-          ? finish(description, decoder, number, record)
+          ? decoder.endForeign(number, decoder.hasGaps() ? null : description.finish(record))
           : decoder.end(number, record);
     };
   }
 
-  private static TypeReader ofPlain(ClassDescription description, Filler filler) {
+  private static TypeReader ofPlain(
+      ClassDescription description, List<FieldDescription> stored, Filler filler) {
     MethodHandle maker = description.maker();
     boolean hasHooks = description.hasReadHooks();
     return decoder -> {
@@ -62,14 +71,10 @@ final class ObjectReaders {
       decoder.exists(number, instance);
       filler.fill(instance, decoder);
       return hasHooks
-          ? finish(description, decoder, number, instance)
+          ? decoder.endForeign(
+              number, decoder.hasGaps() ? null : description.finish(instance, stored))
           : decoder.end(number, instance);
     };
-  }
-
-  private static @Nullable Object finish(
-      ClassDescription description, Decoder decoder, int number, Object instance) {
-    return decoder.endForeign(number, decoder.hasGaps() ? null : description.finish(instance));
   }
 
   private static TypeReader compileRecord(ObjectLayout layout) {
@@ -95,10 +100,9 @@ final class ObjectReaders {
     };
   }
 
-  private static TypeReader evolveRecord(
-      ObjectLayout layout, Descriptor local, Descriptor written) {
-    int[] places = match(layout, local, written);
-    @Nullable Object[] zeros = local.fields().stream().map(field -> field.slot().zero()).toArray();
+  private static TypeReader evolveRecord(ObjectLayout layout, Descriptor written, int[] places) {
+    @Nullable Object[] zeros =
+        layout.fields().stream().map(FieldDescription::defaultValue).toArray();
     return decoder -> {
       @Nullable Object[] components = zeros.clone();
       readFields(decoder, written, places, (value, place) -> components[place] = value);
@@ -106,8 +110,7 @@ final class ObjectReaders {
     };
   }
 
-  private static Filler evolvePlain(ObjectLayout layout, Descriptor local, Descriptor written) {
-    int[] places = match(layout, local, written);
+  private static Filler evolvePlain(ObjectLayout layout, Descriptor written, int[] places) {
     List<FieldDescription> fields = layout.fields();
     return (instance, decoder) ->
         readFields(
@@ -128,11 +131,11 @@ final class ObjectReaders {
   }
 
   /** Returns, for each field that was written, its place among this JVM's. */
-  private static int[] match(ObjectLayout layout, Descriptor local, Descriptor written) {
+  private static int[] match(ClassDescription description, Descriptor local, Descriptor written) {
     int[] owners = written.names().stream().mapToInt(local.names()::indexOf).toArray();
     for (int i = 0; i < owners.length; i++) {
       if (owners[i] >= 0 && !written.versions().get(i).equals(local.versions().get(owners[i]))) {
-        throw changed(layout.description());
+        throw changed(description);
       }
     }
     List<Member> fields = local.fields();
@@ -142,7 +145,7 @@ final class ObjectReaders {
       places[i] = fields.indexOf(new Member(owners[field.owner()], field.name(), field.slot()));
       // A field that has changed its type or its class would silently lose its value.
       if (places[i] == DISCARDED && fields.stream().anyMatch(f -> f.name().equals(field.name()))) {
-        throw changed(layout.description());
+        throw changed(description);
       }
     }
     return places;

@@ -5,7 +5,6 @@ import static java.lang.invoke.MethodType.methodType;
 import dev.mayfly.internal.classes.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Array;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +62,5 @@ enum Slot {
 
   @Nullable Object readBoxed(Decoder decoder) throws Throwable {
     return (Object) boxingReader.invokeExact(decoder);
-  }
-
-  /** Returns what a field holds until it is set. */
-  @Nullable Object zero() {
-    return Array.get(Array.newInstance(type, 1), 0);
   }
 }

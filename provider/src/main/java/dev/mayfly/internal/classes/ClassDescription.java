@@ -231,9 +231,16 @@ public final class ClassDescription implements Metadata {
    * readObject}, on a stream that has only those fields, and returns what {@code readResolve} does.
    */
   public @Nullable Object finish(Object instance) {
+    return finish(instance, fields());
+  }
+
+  /**
+   * The same where only some fields were stored, so that a hook can give the rest their defaults.
+   */
+  public @Nullable Object finish(Object instance, List<FieldDescription> stored) {
     try {
       for (SerialHooks.ReadObject hook : members.hooks().readObjects()) {
-        FieldsOnlyStream.run(hook, instance, fields());
+        FieldsOnlyStream.run(hook, instance, stored);
       }
     } catch (Throwable e) {
       throw Handles.unchecked(e);

@@ -80,56 +80,60 @@ final class FieldsOnlyStream extends ObjectInputStream {
 
     @Override
     public boolean defaulted(String name) {
-      return false;
+      return indexOf(name) < 0;
     }
 
     @Override
     public @Nullable Object get(String name, @Nullable Object absent) {
-      return values.get(fields.stream().map(FieldDescription::name).toList().indexOf(name));
+      return defaulted(name) ? absent : values.get(indexOf(name));
     }
 
     @Override
     public boolean get(String name, boolean absent) {
-      return (Boolean) primitive(name);
+      return (Boolean) primitive(name, absent);
     }
 
     @Override
     public byte get(String name, byte absent) {
-      return (Byte) primitive(name);
+      return (Byte) primitive(name, absent);
     }
 
     @Override
     public char get(String name, char absent) {
-      return (Character) primitive(name);
+      return (Character) primitive(name, absent);
     }
 
     @Override
     public short get(String name, short absent) {
-      return (Short) primitive(name);
+      return (Short) primitive(name, absent);
     }
 
     @Override
     public int get(String name, int absent) {
-      return (Integer) primitive(name);
+      return (Integer) primitive(name, absent);
     }
 
     @Override
     public long get(String name, long absent) {
-      return (Long) primitive(name);
+      return (Long) primitive(name, absent);
     }
 
     @Override
     public float get(String name, float absent) {
-      return (Float) primitive(name);
+      return (Float) primitive(name, absent);
     }
 
     @Override
     public double get(String name, double absent) {
-      return (Double) primitive(name);
+      return (Double) primitive(name, absent);
     }
 
-    private Object primitive(String name) {
-      return requireNonNull(get(name, null));
+    private Object primitive(String name, Object absent) {
+      return requireNonNull(get(name, absent));
+    }
+
+    private int indexOf(String name) {
+      return fields.stream().map(FieldDescription::name).toList().indexOf(name);
     }
   }
 }

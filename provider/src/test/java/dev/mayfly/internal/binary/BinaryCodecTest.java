@@ -222,7 +222,7 @@ final class BinaryCodecTest {
     var ring = new Ring(new ArrayList<>());
     ring.links().add(ring);
 
-    assertThatThrownBy(() -> codec.encode(ring)).hasMessageContainingAll("'orders'", "refer back");
+    assertThatThrownBy(() -> codec.encode(ring)).hasMessageContainingAll("'orders'", "in a cycle");
   }
 
   static final class OwnForm implements Serializable {
@@ -313,6 +313,17 @@ final class BinaryCodecTest {
         .hasMessageContaining("cannot be read back")
         .message()
         .doesNotContain("private");
+  }
+
+  record Vanishing() implements Serializable {
+    private Object readResolve() {
+      return null;
+    }
+  }
+
+  @Test
+  void valueThatWouldReadAsNullFailsTheWrite() {
+    assertThatThrownBy(() -> codec.encode(new Vanishing())).hasMessageContaining("reads as null");
   }
 
   record Counted(String name) {

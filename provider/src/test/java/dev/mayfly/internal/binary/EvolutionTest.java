@@ -3,6 +3,8 @@ package dev.mayfly.internal.binary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +74,29 @@ final class EvolutionTest {
 
     assertAbsent(user, "a field that is gone");
     assertAbsent(new OldGone(1), "cannot find");
+  }
+
+  record OldQuota(String owner) implements Serializable {
+    private static final long serialVersionUID = 1L;
+  }
+
+  static final class NewQuota implements Serializable {
+    private static final long serialVersionUID = 1L;
+    String owner;
+    int limit;
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+      ObjectInputStream.GetField stored = in.readFields();
+      owner = (String) stored.get("owner", "nobody");
+      limit = stored.get("limit", 100);
+    }
+  }
+
+  @Test
+  void recordMayBecomeAClassWhoseHookGivesANewFieldItsDefault() {
+    assertThat(redeployed(new OldQuota("Ada")))
+        .extracting("owner", "limit")
+        .containsExactly("Ada", 100);
   }
 
   record OldPoint(int x, int y) {}

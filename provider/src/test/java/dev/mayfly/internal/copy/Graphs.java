@@ -26,12 +26,23 @@ final class Graphs {
   private final StringBuilder text = new StringBuilder();
   private final Map<Object, Integer> numbers = new IdentityHashMap<>();
 
+  private final int ignoredModifiers;
+
   private Graphs(Object root) {
+    this(root, Modifier.STATIC);
+  }
+
+  private Graphs(Object root, int ignoredModifiers) {
+    this.ignoredModifiers = ignoredModifiers;
     write(root);
   }
 
   static String describe(Object root) {
     return new Graphs(root).text.toString();
+  }
+
+  static String describeWithoutTransients(Object root) {
+    return new Graphs(root, Modifier.STATIC | Modifier.TRANSIENT).text.toString();
   }
 
   /** Changes every object of the graph that can be changed. */
@@ -87,7 +98,7 @@ final class Graphs {
             && (value instanceof Collection<?> c ? c.isEmpty() : ((Map<?, ?>) value).isEmpty());
   }
 
-  private static List<Object> partsOf(Object value) {
+  private List<Object> partsOf(Object value) {
     List<Object> parts = new ArrayList<>();
     if (value.getClass().isArray()) {
       for (int i = 0; i < Array.getLength(value); i++) {
@@ -119,11 +130,11 @@ final class Graphs {
     return parts;
   }
 
-  private static void addFields(Object value, List<Object> parts) {
+  private void addFields(Object value, List<Object> parts) {
     for (Class<?> c = value.getClass(); c != null; c = c.getSuperclass()) {
       for (Field field : c.getDeclaredFields()) {
         try {
-          if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
+          if ((field.getModifiers() & ignoredModifiers) == 0 && field.trySetAccessible()) {
             parts.add(field.get(value));
           }
         } catch (IllegalAccessException e) {

@@ -127,7 +127,8 @@ final class FuzzTest {
   @EnumSource
   void damagedRecordWithAHeaderIsReadOrAbsentOrRefusedAtABoundedCost(CodecType codec) {
     Format<Object, Object> format = format(codec);
-    byte[] key = format.bytesOf(new Line("key", 1, DayOfWeek.MONDAY), "o:");
+    var line = new Line("key", 1, DayOfWeek.MONDAY);
+    byte[] key = format.bytesOf(line, format.nameOf(line));
     byte[] record = format.recordOf(key, format.encode(new Order()), 1234, List.of("a", "b"));
 
     assertThat(fuzz(format, List.of(record), RECORDS, whole -> damage(whole, 0)))
