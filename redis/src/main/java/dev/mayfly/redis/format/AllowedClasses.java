@@ -58,8 +58,7 @@ final class AllowedClasses implements ObjectInputFilter {
           "java.time.**",
           "java.util.*",
           "java.util.concurrent.**",
-          "sun.util.calendar.ZoneInfo",
-          "dev.mayfly.hibernate.*");
+          "sun.util.calendar.ZoneInfo");
 
   /** The bytes of arrays that the stream which this thread is reading may still allocate. */
   private static final ThreadLocal<long[]> BYTES_LEFT = ThreadLocal.withInitial(() -> new long[1]);

@@ -122,8 +122,7 @@ public final class Format<K, V> implements Codec<K, V> {
 
   @Override
   public K copyKey(K key) {
-    K copy = copier.copyKey(key);
-    return copy.equals(key) ? copy : key;
+    return copier.copyKey(key);
   }
 
   /** Returns the value in a server's reply, or null if it has none that fits this JVM's classes. */

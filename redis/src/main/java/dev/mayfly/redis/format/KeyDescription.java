@@ -127,7 +127,7 @@ final class KeyDescription {
       text.append(')');
     } else {
       KeyFields fields = tools.fields().apply(part.getClass());
-      if (fields.isFrameworkKey || (fields.isPlainRecord && judge == null)) {
+      if (judge == null && (fields.isFrameworkKey || fields.isPlainRecord)) {
         addAllFields(part, fields);
       } else if (!addedContainer(part, fields, judge) && !addedJdkValue(part, fields)) {
         addObject(part, fields, judge);

@@ -25,7 +25,10 @@ final class KeyFields {
           "org.hibernate.cache.internal.NaturalIdCacheKey",
           "org.hibernate.cache.spi.QueryKey",
           "org.hibernate.query.internal.QueryParameterBindingsImpl$ParameterBindingsMementoImpl",
-          "org.springframework.cache.interceptor.SimpleKey");
+          "org.springframework.cache.interceptor.SimpleKey",
+          "org.springframework.data.domain.PageRequest",
+          "org.springframework.data.domain.Sort",
+          "org.springframework.data.domain.Sort$Order");
 
   /**
    * One field.

@@ -21,6 +21,7 @@ final class LibraryClasses {
   private static final Set<String> NAMES =
       Stream.of(
               in("dev.mayfly.cdi", "ArgumentsKey"),
+              in("dev.mayfly.hibernate", "CachedRow Moment QueryRegion$Result Tombstone"),
               in("org.springframework.cache.interceptor", "SimpleKey"),
               in("org.springframework.cache.support", "NullValue"),
               in(
@@ -47,7 +48,7 @@ final class LibraryClasses {
                   "org.springframework.util",
                   """
                   LinkedCaseInsensitiveMap LinkedCaseInsensitiveMap$1 LinkedMultiValueMap MimeType
-                  MultiValueMapAdapter UnmodifiableMultiValueMap"""),
+                  MultiValueMapAdapter SingleToMultiValueMapAdapter UnmodifiableMultiValueMap"""),
               in("org.springframework.util.unit", "DataSize"),
               in(
                   "org.springframework.security.authentication",
@@ -89,11 +90,19 @@ final class LibraryClasses {
               in(
                   "org.hibernate.internal.util.compare",
                   "CalendarComparator ComparableComparator RowVersionComparator"),
+              in("org.hibernate.internal.util", "ZonedDateTimeComparator"),
               in("org.hibernate.property.access.internal", "PropertyAccessStrategyBackRefImpl$1"),
               in(
                   "org.hibernate.query.internal",
                   "QueryParameterBindingsImpl$ParameterBindingsMementoImpl"),
+              in("org.hibernate.proxy", "AbstractSerializableProxy"),
+              in("org.hibernate.proxy.pojo.bytebuddy", "SerializableProxy"),
               in("org.hibernate.sql.results.jdbc.internal", "CachedJdbcValuesMetadata"),
+              in(
+                  "org.hibernate.type.descriptor.java",
+                  """
+                  IncomparableComparator LocaleJavaType$LocaleComparator
+                  TimeZoneJavaType$TimeZoneComparator ZoneOffsetJavaType$ZoneOffsetComparator"""),
               in("org.hibernate.type", "AbstractType AnyType$ObjectTypeCacheEntry"),
               in("com.fasterxml.jackson.databind.node", JSON_NODES + "TextNode"),
               in("tools.jackson.databind.node", JSON_NODES + "StringNode"),
@@ -106,8 +115,11 @@ final class LibraryClasses {
                   ImmutableSortedMap$SerializedForm ImmutableSortedSet$SerializedForm NaturalOrdering
                   """),
               in("kotlin", "InitializedLazyImpl Pair Triple Unit"),
+              in("kotlin.ranges", "IntProgression IntRange LongProgression LongRange"),
               in("kotlin.collections", "EmptyList EmptyMap EmptySet"),
-              in("kotlin.collections.builders", "SerializedCollection SerializedMap"))
+              in(
+                  "kotlin.collections.builders",
+                  "ListBuilder MapBuilder SerializedCollection SerializedMap SetBuilder"))
           .flatMap(names -> names)
           .collect(toUnmodifiableSet());
 
