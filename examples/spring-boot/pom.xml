@@ -47,6 +47,10 @@
       <artifactId>mayfly-hibernate</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+    </dependency>
     <!-- Spring needs it at run time, which the parent's scope "provided" would prevent. -->
     <dependency>
       <groupId>org.jspecify</groupId>

@@ -8,4 +8,6 @@ interface Products extends JpaRepository<Product, Long> {
   @Cacheable(cacheNames = "quotes", sync = true)
   @Query("select min(cents) from Product where category = :category")
   long lowestPrice(String category);
+
+  Product findFirstByCategoryOrderByCents(String category);
 }

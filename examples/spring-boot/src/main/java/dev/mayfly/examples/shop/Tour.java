@@ -10,20 +10,24 @@ import javax.cache.event.CacheEntryExpiredListener;
 import org.hibernate.SessionFactory;
 import org.hibernate.stat.Statistics;
 import org.springframework.boot.CommandLineRunner;
+import org.springframework.data.domain.PageRequest;
 import org.springframework.stereotype.Component;
 
-/** Reads through both caches, waits until their entries expire, and reads again. */
+/** Reads through each cache, waits until the short-lived entries expire, and reads those again. */
 @Component
 class Tour implements CommandLineRunner {
   private static final int READS = 100;
 
   private final Products products;
+  private final Storefront storefront;
   private final CacheManager caches;
   private final Statistics hibernate;
   private final Semaphore expirations = new Semaphore(0);
 
-  Tour(Products products, CacheManager caches, EntityManagerFactory factory) {
+  Tour(
+      Products products, Storefront storefront, CacheManager caches, EntityManagerFactory factory) {
     this.products = products;
+    this.storefront = storefront;
     this.caches = caches;
     this.hibernate = factory.unwrap(SessionFactory.class).getStatistics();
   }
@@ -31,7 +35,9 @@ class Tour implements CommandLineRunner {
   @Override
   public void run(String... args) throws InterruptedException {
     products.saveAll(List.of(new Product(1, "tea", 450), new Product(2, "tea", 380)));
-    caches.getCache("products").clear(); // Saving has cached them, and the tour starts cold.
+    browse();
+
+    caches.getCache("products").clear(); // Saving has cached them, and this part starts cold.
     announceExpiry("quotes");
     announceExpiry("products");
 
@@ -42,6 +48,17 @@ class Tour implements CommandLineRunner {
     }
     System.out.println();
     read();
+  }
+
+  private void browse() {
+    count("page of entities", () -> storefront.browse(PageRequest.of(0, 20)));
+    count("plain DTO", () -> storefront.offer("tea"));
+    count("ResponseEntity", () -> storefront.respond("tea"));
+
+    storefront.offer("tea").cents = 0;
+    Offer offer = storefront.offer("tea");
+    System.out.printf(
+        "A caller changed its copy, but %s still costs %d%n%n", offer.title, offer.cents);
   }
 
   private void read() {

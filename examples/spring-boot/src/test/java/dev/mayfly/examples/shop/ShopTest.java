@@ -29,6 +29,11 @@ final class ShopTest {
     String query = "100 x @Cacheable query: 1 SQL run, 99 saved";
     String find = "100 x Hibernate find: 1 SQL run, 99 saved";
     assertThat(output.getOut())
+        .containsSubsequence(
+            "100 x page of entities: 1 SQL run, 99 saved",
+            "100 x plain DTO: 1 SQL run, 99 saved",
+            "100 x ResponseEntity: 1 SQL run, 99 saved",
+            "the cheapest tea still costs 380")
         .containsSubsequence(query, find, "expired in quotes: tea", query, find)
         .containsSubsequence(find, "expired in products", find);
   }
