@@ -7,8 +7,9 @@ import dev.mayfly.MayflyConfiguration.StoreType;
 import dev.mayfly.MayflyEntry;
 import dev.mayfly.StoreUnavailableException;
 import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import javax.cache.CacheException;
 import javax.cache.processor.MutableEntry;
@@ -20,13 +21,20 @@ import org.jspecify.annotations.Nullable;
  * {@link OutageRecovery}, of all shared caches.
  */
 final class RegionCache {
+  /** Gives the tombstone that follows a key's present value. */
+  private interface Step {
+    Tombstone next(@Nullable Object present, Moment now);
+  }
+
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
 
   private final MayflyCache<Object, Object> entries;
   private final MayflyConfiguration<?, ?> configuration;
   private final Lifetime tombstoneLifetime;
   private final OutageRecovery recovery;
+  private final boolean onRedis;
   private final boolean shared;
+  private final GroupCommit<Step, Moment> groups = new GroupCommit<>(this::write);
   private final AtomicBoolean warned = new AtomicBoolean();
 
   @SuppressWarnings("unchecked") // JCache asks for a generic class's literal.
@@ -36,7 +44,8 @@ final class RegionCache {
     this.tombstoneLifetime = tombstoneLifetime;
     this.recovery = recovery;
     configuration = entries.getConfiguration(MayflyConfiguration.class);
-    shared = isOnRedis() || configuration.isBroadcastEnabled();
+    onRedis = configuration.getStore() == StoreType.REDIS;
+    shared = onRedis || configuration.isBroadcastEnabled();
     if (shared) {
       recovery.watch(entries);
     }
@@ -51,7 +60,7 @@ final class RegionCache {
   }
 
   boolean isOnRedis() {
-    return configuration.getStore() == StoreType.REDIS;
+    return onRedis;
   }
 
   /** Whether other instances' writes reach this cache. */
@@ -87,7 +96,11 @@ final class RegionCache {
     bury(key, (present, now) -> Tombstone.after(present, now, released));
   }
 
-  private @Nullable Moment bury(Object key, BiFunction<@Nullable Object, Moment, Tombstone> next) {
+  private @Nullable Moment bury(Object key, Step step) {
+    return onRedis ? groups.write(key, step) : write(key, List.of(step));
+  }
+
+  private @Nullable Moment write(Object key, List<Step> steps) {
     if (shared && !recovery.allowsWrites()) {
       return null;
     }
@@ -95,9 +108,12 @@ final class RegionCache {
       return entries.invoke(
           key,
           (entry, unused) -> {
-            Object present = entry.getValue();
+            Object value = entry.getValue();
             Moment now = StoreClock.now(entry);
-            set(entry, next.apply(present, now), tombstoneLifetime);
+            for (Step step : steps) {
+              value = step.next(value, now);
+            }
+            set(entry, Objects.requireNonNull(value), tombstoneLifetime);
             return now;
           });
     } catch (StoreUnavailableException e) {

@@ -2,6 +2,7 @@ package dev.mayfly.hibernate;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,10 @@ record Tombstone(Moment changed, List<Moment> locks) implements Serializable {
 
   /** Returns what follows a key's present value after a change, which may release a lock. */
   static Tombstone after(@Nullable Object present, Moment now, @Nullable Moment released) {
-    return new Tombstone(
-        now, locksOf(present, now).filter(lock -> !lock.equals(released)).toList());
+    // Locks that were written together are equal, and only one of them goes.
+    List<Moment> held = new ArrayList<>(locksOf(present, now).toList());
+    held.remove(released);
+    return new Tombstone(now, List.copyOf(held));
   }
 
   private static Stream<Moment> locksOf(@Nullable Object present, Moment now) {

@@ -39,6 +39,13 @@ final class TombstoneTest {
     assertThat(Tombstone.after(both, later, second).isHeldOnlyBy(LOCK)).isFalse();
   }
 
+  @Test
+  void locksTakenAtOneMomentAreReleasedOneByOne() {
+    Tombstone both = Tombstone.locking(Tombstone.locking(null, LOCK), LOCK);
+
+    assertThat(Tombstone.after(both, LOCK, LOCK).locks()).containsExactly(LOCK);
+  }
+
   /** A moment in another JVM, whose ticks mean nothing here. */
   private static Moment elsewhere(Duration afterLock) {
     return new Moment(2, 0, LOCK.storeMillis() + afterLock.toMillis());
