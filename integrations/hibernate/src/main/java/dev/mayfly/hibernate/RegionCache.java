@@ -70,21 +70,26 @@ final class RegionCache {
 
   /** Reads or fills, and returns null if that cannot be done now. */
   <T> @Nullable T attempt(Function<MayflyCache<Object, Object>, @Nullable T> call) {
-    if (shared && !recovery.allowsReads()) {
+    try {
+      return isReadable() ? call.apply(entries) : null;
+    } catch (CacheException e) {
+      report(e);
       return null;
     }
-    try {
-      return call.apply(entries);
-    } catch (StoreUnavailableException e) {
-      recovery.begin(e);
-    } catch (CacheException e) {
-      warn(e);
-    }
-    return null;
   }
 
+  /** Not through {@link #attempt}, whose call site sees too many functions to be inlined. */
   @Nullable Object get(Object key) {
-    return attempt(cache -> cache.get(key));
+    try {
+      return isReadable() ? entries.get(key) : null;
+    } catch (CacheException e) {
+      report(e);
+      return null;
+    }
+  }
+
+  private boolean isReadable() {
+    return !shared || recovery.allowsReads();
   }
 
   ReentrantSoftLock lock(Object key) {
@@ -119,7 +124,7 @@ final class RegionCache {
     } catch (StoreUnavailableException e) {
       recovery.begin(e);
     } catch (CacheException e) {
-      warn(e);
+      report(e);
       remove(key);
     }
     return null;
@@ -152,8 +157,10 @@ final class RegionCache {
     }
   }
 
-  private void warn(CacheException cause) {
-    if (!warned.getAndSet(true)) {
+  private void report(CacheException cause) {
+    if (cause instanceof StoreUnavailableException) {
+      recovery.begin(cause);
+    } else if (!warned.getAndSet(true)) {
       LOGGER.log(
           Level.WARNING,
           "Cache '%s' could not hold one of Hibernate's entries. Such entries come from the database each time, and this is logged once."
