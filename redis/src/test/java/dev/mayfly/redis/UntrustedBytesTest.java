@@ -192,6 +192,17 @@ final class UntrustedBytesTest {
     assertThatThrownBy(() -> cache.get("k")).hasMessageContaining("far longer to hash");
   }
 
+  @Test
+  void streamThatMakesTheJdkThrowAnErrorCountsAsAbsent() throws IOException {
+    var cache = instances.cache(server.uri(), UNTYPED);
+    cache.put("k", 1);
+    String list = new String(LayoutTest.serialize(List.of(1, 2, 3)), ISO_8859_1);
+    // The tag of a list becomes that of a map, which then has a key without a value.
+    plantSerialized(list.replace("xp\0\0\0\1w", "xp\0\0\0\3w").getBytes(ISO_8859_1));
+
+    assertThat(cache.get("k")).isNull();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {60_000, Integer.MAX_VALUE - 8})
   void fewBytesCannotAskForAHugeArray(int length) throws IOException {

@@ -102,9 +102,9 @@ public final class BinaryCodec {
         reason.getCause());
   }
 
-  /** Bytes and classes can cause these errors. The rest are not this codec's to hide. */
+  /** Any other error may come from the bytes: the JDK answers some with an InternalError. */
   static void rethrowIfFatal(Throwable failure) {
-    if (failure instanceof VirtualMachineError error && !(error instanceof StackOverflowError)) {
+    if (failure instanceof OutOfMemoryError error) {
       throw error;
     }
   }

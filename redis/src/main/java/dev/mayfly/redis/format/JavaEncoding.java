@@ -49,6 +49,12 @@ final class JavaEncoding implements Encoding {
     } catch (CacheException e) {
       Refusal.rethrowFrom(e);
       throw e;
+    } catch (InternalError | LinkageError e) {
+      // The first is how the JDK answers a Map.of with a key too many.
+      throw new CacheException(
+          "Cache '%s' cannot read a stored value: serialization threw %s. Overwrite or remove the entry."
+              .formatted(cacheName, e.getClass().getName()),
+          e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.mayfly.redis.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -139,6 +140,8 @@ final class FuzzTest {
   private static int fuzz(
       Format<Object, Object> format, List<byte[]> records, int count, UnaryOperator<byte[]> harm) {
     records.forEach(whole -> assertThat(format.read(whole)).isNotNull());
+    // Damage can name the JSON codec, which takes megabytes to start.
+    assertThat(format.read(".n: 1".getBytes(UTF_8))).isNotNull();
     int read = 0;
     for (int i = 0; i < count; i++) {
       byte[] record = harm.apply(records.get(i % records.size()));
