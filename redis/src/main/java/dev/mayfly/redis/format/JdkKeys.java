@@ -98,7 +98,7 @@ final class JdkKeys {
       return "socket(" + host + "," + socket.getPort() + ")";
     } else if (value instanceof Charset charset) {
       return "charset" + quote(charset.name());
-    } else if (value instanceof TimeZone zone && TimeZone.getTimeZone(zone.getID()).equals(zone)) {
+    } else if (value instanceof TimeZone zone && isStandard(zone)) {
       return "zone" + quote(zone.getID());
     } else if (value.getClass() == GregorianCalendar.class) {
       // Asking a calendar for its time changes it.
@@ -121,6 +121,14 @@ final class JdkKeys {
                 calendar.getFirstDayOfWeek(),
                 calendar.getMinimalDaysInFirstWeek(),
                 calendar.getGregorianChange().getTime());
+  }
+
+  /** Does not ask {@code equals}: a zone that another JVM stored has that JVM's table of rules. */
+  private static boolean isStandard(TimeZone zone) {
+    TimeZone standard = TimeZone.getTimeZone(zone.getID());
+    return standard.getClass() == zone.getClass()
+        && standard.getID().equals(zone.getID())
+        && standard.getRawOffset() == zone.getRawOffset();
   }
 
   /** Follows {@link URI#equals}, which ignores the case of the scheme, the host and escapes. */

@@ -6,14 +6,10 @@ import dev.mayfly.redis.format.KeyFields.Slot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -161,7 +157,7 @@ final class KeyDescription {
   private boolean addedContainer(Object part, KeyFields fields, @Nullable Predicate<Object> judge) {
     if (!(part instanceof Collection || part instanceof Map || part instanceof Map.Entry)) {
       return false;
-    } else if (!equalsByContents(part, fields)) {
+    } else if (!fields.equalsByContents(part)) {
       if (part instanceof Map.Entry) {
         return false;
       }
@@ -182,23 +178,6 @@ final class KeyDescription {
       text.append(')');
     }
     return true;
-  }
-
-  /** Whether it keeps the contract of its interface, by which nothing but its contents count. */
-  private static boolean equalsByContents(Object part, KeyFields fields) {
-    Class<?> owner = fields.equalsOwner;
-    if (owner.getClassLoader() == null) {
-      return owner != Object.class && owner != IdentityHashMap.class;
-    } else if (!fields.description.isOpen() && !fields.description.fields().isEmpty()) {
-      return false; // It extends a collection of the JDK with fields and an equals of its own.
-    } else if (part instanceof List<?> list) {
-      return part.equals(new ArrayList<>(list));
-    } else if (part instanceof Set<?> set) {
-      return part.equals(new HashSet<>(set));
-    } else if (part instanceof Map<?, ?> map) {
-      return part.equals(new HashMap<>(map));
-    }
-    return part instanceof Map.Entry<?, ?> entry && part.equals(new SimpleEntry<>(entry));
   }
 
   private void addList(List<?> list, @Nullable Predicate<Object> judge) {
@@ -306,21 +285,12 @@ final class KeyDescription {
     }
     Field holder = type.constantOf(part);
     if (holder == null) {
-      throw new UnnameableKey(type.type(), whyNoCopy(type));
+      throw UnnameableKey.withoutEqualCopy(type);
     }
     renamed = true;
     identityHashes++;
     text.append("constant(").append(holder.getDeclaringClass().getName());
     text.append('.').append(holder.getName()).append(')');
-  }
-
-  private static String whyNoCopy(ClassDescription type) {
-    if (type.kind() == Kind.NOT_DATA) {
-      return "is " + type.whyNotData();
-    }
-    return type.isOpen() || !type.overridesEquals()
-        ? UnnameableKey.IDENTITY
-        : "is closed to reflection by the module dev.mayfly";
   }
 
   /** Returns the equal object that a proxy stands for, if it is one. */

@@ -8,8 +8,14 @@ import dev.mayfly.internal.classes.FieldDescription;
 import dev.mayfly.internal.classes.Kind;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.AbstractMap.SimpleEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +88,22 @@ final class KeyFields {
 
   Class<?> type() {
     return description.type();
+  }
+
+  /** Whether a collection keeps its interface's contract, by which only its contents count. */
+  boolean equalsByContents(Object part) {
+    if (equalsOwner.getClassLoader() == null) {
+      return equalsOwner != Object.class && equalsOwner != IdentityHashMap.class;
+    } else if (!description.isOpen() && !description.fields().isEmpty()) {
+      return false; // It extends a collection of the JDK with fields and an equals of its own.
+    } else if (part instanceof List<?> list) {
+      return part.equals(new ArrayList<>(list));
+    } else if (part instanceof Set<?> set) {
+      return part.equals(new HashSet<>(set));
+    } else if (part instanceof Map<?, ?> map) {
+      return part.equals(new HashMap<>(map));
+    }
+    return part instanceof Map.Entry<?, ?> entry && part.equals(new SimpleEntry<>(entry));
   }
 
   private static Slot slotOf(FieldDescription field, int index) {

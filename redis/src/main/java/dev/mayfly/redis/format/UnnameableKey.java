@@ -1,5 +1,7 @@
 package dev.mayfly.redis.format;
 
+import dev.mayfly.internal.classes.ClassDescription;
+import dev.mayfly.internal.classes.Kind;
 import javax.cache.CacheException;
 
 /** Says why a part of a key has no name, and gathers the path to it on its way up. */
@@ -15,6 +17,20 @@ final class UnnameableKey extends RuntimeException {
   UnnameableKey(Class<?> type, String reason) {
     super(reason, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
     typeName = type.getTypeName();
+  }
+
+  /** For an object that no copy of it equals. */
+  static UnnameableKey withoutEqualCopy(ClassDescription type) {
+    return new UnnameableKey(type.type(), whyNoCopy(type));
+  }
+
+  private static String whyNoCopy(ClassDescription type) {
+    if (type.kind() == Kind.NOT_DATA) {
+      return "is " + type.whyNotData();
+    }
+    return type.isOpen() || !type.overridesEquals()
+        ? IDENTITY
+        : "is closed to reflection by the module dev.mayfly";
   }
 
   UnnameableKey within(String step) {
