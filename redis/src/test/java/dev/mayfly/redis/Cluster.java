@@ -62,7 +62,9 @@ final class Cluster implements AutoCloseable {
   private void moveKeys(int slot, int from, int to, int count) {
     String[] keys = admins.get(from).clusterGetKeysInSlot(slot, count).toArray(String[]::new);
     int port = nodes.get(to).port();
-    admins.get(from).migrate(RedisServer.HOST, port, 60_000, new MigrateParams(), keys);
+    if (keys.length > 0) {
+      admins.get(from).migrate(RedisServer.HOST, port, 60_000, new MigrateParams(), keys);
+    }
   }
 
   /** Kills the first primary, once its replica has all of its writes, and promotes that. */

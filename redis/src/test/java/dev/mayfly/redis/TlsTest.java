@@ -133,6 +133,32 @@ final class TlsTest {
     }
   }
 
+  @Test
+  void sentinelAndPrimaryEachGetTheirOwnLogin() {
+    try (RedisServer primary =
+        byName.startServer("user default off\nuser shop on >one ~* +@all\n")) {
+      String configuration =
+          """
+          tls-cert-file "%1$s"
+          tls-key-file "%1$s"
+          tls-ca-cert-file "%1$s"
+          user default off
+          user watch on >two +@all
+          sentinel monitor main %2$s %3$d 1
+          """
+              .formatted(byName.pem(), RedisServer.HOST, primary.port());
+      try (RedisServer sentinel =
+          RedisServer.startWithFile(
+              configuration, "--sentinel", "--port", "0", "--tls-port", RedisServer.PORT)) {
+        String uri =
+            "rediss-sentinel://shop:one@localhost:%d/3%s&primary=main&sentinel-user=watch&sentinel-password=two"
+                .formatted(sentinel.port(), stores(byName));
+
+        assertThat(clients.open(uri, Clients.PATIENT).call(increment("k"))).isEqualTo(1L);
+      }
+    }
+  }
+
   @SuppressWarnings("deprecation") // Its successor takes no context.
   private static Jedis connect(RedisServer server, SSLContext context) {
     return new Jedis(
