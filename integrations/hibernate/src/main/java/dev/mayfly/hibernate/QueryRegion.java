@@ -23,11 +23,17 @@ final class QueryRegion extends AbstractRegion implements QueryResultsRegion {
 
   @Override
   public @Nullable Object getFromCache(Object query, SharedSessionContractImplementor session) {
-    if (!(cache.get(query) instanceof Result result)) {
-      return null;
-    }
-    CacheTransaction.of(session).readResultFrom(result.start);
-    return result.rows;
+    return cache.attempt(
+        entries -> {
+          if (!(entries.get(query) instanceof Result result)) {
+            return null;
+          }
+          if (cache.isOnRedis()) {
+            NativeColumns.attach(result.rows, session.getTypeConfiguration());
+          }
+          CacheTransaction.of(session).readResultFrom(result.start);
+          return result.rows;
+        });
   }
 
   @Override
@@ -36,6 +42,9 @@ final class QueryRegion extends AbstractRegion implements QueryResultsRegion {
     if (start != null) {
       cache.attempt(
           entries -> {
+            if (cache.isOnRedis()) {
+              NativeColumns.detach(rows, session.getTypeConfiguration());
+            }
             entries.put(query, new Result(rows, start));
             return true;
           });

@@ -7,6 +7,8 @@ import dev.mayfly.MayflyCache;
 import dev.mayfly.hibernate.Entities.Country;
 import dev.mayfly.hibernate.Entities.Review;
 import dev.mayfly.hibernate.Entities.Stock;
+import java.time.OffsetDateTime;
+import java.util.function.Supplier;
 import javax.cache.Cache;
 import org.hibernate.CacheMode;
 import org.hibernate.Session;
@@ -40,6 +42,27 @@ final class CachingTest extends OnEachStore {
 
     assertThat(shop.statementsFor(reads)).isEqualTo(3);
     assertThat(shop.statementsFor(reads)).isZero();
+  }
+
+  @Test
+  void nativeQueryWithZonedTimeAndUuidColumnsIsLoadedOnce() {
+    String sql =
+        "select price, isbn, timestamp with time zone '2027-01-01 10:00:00+02:00' as listed,"
+            + " cast('00000000-0000-0000-0000-000000000001' as uuid) as code from Book where id = "
+            + shop.addBook();
+    Supplier<Object[]> query =
+        () ->
+            shop.sessions.fromTransaction(
+                session ->
+                    session
+                        .createNativeQuery(sql, Object[].class)
+                        .addSynchronizedEntityClass(Book.class)
+                        .setCacheable(true)
+                        .getSingleResult());
+    Object[] loaded = query.get();
+
+    assertThat(loaded).hasAtLeastOneElementOfType(OffsetDateTime.class);
+    assertThat(shop.statementsFor(() -> assertThat(query.get()).isEqualTo(loaded))).isZero();
   }
 
   @Test

@@ -21,7 +21,9 @@ final class LibraryClasses {
   private static final Set<String> NAMES =
       Stream.of(
               in("dev.mayfly.cdi", "ArgumentsKey"),
-              in("dev.mayfly.hibernate", "CachedRow Moment QueryRegion$Result Tombstone"),
+              in(
+                  "dev.mayfly.hibernate",
+                  "CachedRow Moment NativeColumns NativeColumns$Type QueryRegion$Result Tombstone"),
               in("org.springframework.cache.interceptor", "SimpleKey"),
               in("org.springframework.cache.support", "NullValue"),
               in(
