@@ -6,6 +6,7 @@ module dev.mayfly {
   requires transitive cache.api;
   requires static com.google.errorprone.annotations;
   requires static org.jspecify;
+  requires static java.sql.rowset;
   requires java.management;
   requires jdk.unsupported;
   requires typesafe.config;

@@ -4,6 +4,7 @@ import static dev.mayfly.benchmarks.CacheWorkload.repeat;
 import static dev.mayfly.benchmarks.Contender.CACHE2K;
 import static dev.mayfly.benchmarks.Contender.CAFFEINE;
 import static dev.mayfly.benchmarks.Contender.CAFFEINE_NATIVE;
+import static dev.mayfly.benchmarks.Contender.COPY_BY_HAND;
 import static dev.mayfly.benchmarks.Contender.EHCACHE;
 import static dev.mayfly.benchmarks.Contender.MAP;
 import static dev.mayfly.benchmarks.Contender.MAP_WITH_CLOCK;
@@ -47,6 +48,7 @@ final class Catalog {
     TABLES.put("commands", commands());
     TABLES.put("lifecycle", lifecycle());
     TABLES.put("by-value", byValue());
+    TABLES.put("copies", copies());
     TABLES.put("frameworks", frameworks());
     TABLES.put("redis", redis());
     TABLES.put("spring-redis", springRedis());
@@ -215,6 +217,23 @@ final class Catalog {
         copying("simple-key-put", "put under a SimpleKey", put.with(Data.SIMPLE_KEYS), 10),
         copying("hibernate-get", "get Hibernate's entry", HibernateApplication.onRegion(GET), 10),
         copying("hibernate-put", "put Hibernate's entry", HibernateApplication.onRegion(PUT), 10));
+  }
+
+  private static List<Row> copies() {
+    return Stream.of(Copied.values())
+        .flatMap(copied -> Stream.of(copy(GET, copied, 1.5), copy(PUT, copied, 5)))
+        .toList();
+  }
+
+  private static Row copy(Operation operation, Copied copied, double timesTheCost) {
+    return new Row(
+            "copy-" + id(copied) + "-" + id(operation),
+            id(operation) + " " + copied.title,
+            new Copying(operation, copied),
+            List.of(MAYFLY, COPY_BY_HAND))
+        .threads(1)
+        .warmUpTimes(2)
+        .targets(Target.times(1 / timesTheCost, COPY_BY_HAND));
   }
 
   private static List<Row> frameworks() {

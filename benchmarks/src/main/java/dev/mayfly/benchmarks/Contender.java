@@ -4,6 +4,7 @@ package dev.mayfly.benchmarks;
 enum Contender {
   MAYFLY("Mayfly"),
   MAYFLY_UNBOUNDED("Mayfly, no bound"),
+  COPY_BY_HAND("By reference + a copy by hand"),
   CAFFEINE("Caffeine"),
   EHCACHE("Ehcache"),
   CACHE2K("cache2k"),

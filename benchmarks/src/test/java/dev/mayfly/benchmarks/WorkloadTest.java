@@ -65,6 +65,17 @@ final class WorkloadTest {
     assertThat(byReference.get(1)).isSameAs(order);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aCopyByHandIsTheSameAsMayflys(Copied copied) {
+    var get = new Copying(Operation.GET, copied);
+
+    assertThat(get.open(Contender.COPY_BY_HAND).callFor(0).run(1))
+        .usingRecursiveComparison()
+        .isEqualTo(get.open(Contender.MAYFLY).callFor(0).run(1))
+        .isEqualTo(copied.of(1));
+  }
+
   @Test
   void overflowingTrafficAsksForMoreKeysThanFit() {
     int[] keys = Traffic.OVERFLOWING.sequence(ENTRIES, 0);

@@ -31,6 +31,9 @@ public final class ClassDescription implements Metadata {
   private final @Nullable String whyNotData;
   private final boolean metadata;
   private final boolean immutable;
+  private final boolean immutableCollection;
+  private final boolean lossyHooks;
+  private final boolean lob;
   private final Members members;
   private final @Nullable Container container;
   private final @Nullable UnaryOperator<Object> cloner;
@@ -44,6 +47,9 @@ public final class ClassDescription implements Metadata {
     cloner = JdkValues.clonerOf(type);
     unloaded = Libraries.unloadedTest(names);
     metadata = Libraries.isMetadata(names);
+    immutableCollection = Libraries.isImmutableCollection(names);
+    lob = Libraries.isLob(names);
+    lossyHooks = Libraries.hasLossyHooks(names);
 
     Kind builtIn = builtInKind();
     members = builtIn == null ? Members.of(type, supertypes, names) : Members.closed(type);
@@ -104,6 +110,16 @@ public final class ClassDescription implements Metadata {
             && fields().stream().allMatch(FieldDescription::isFinal);
   }
 
+  /** Whether it is a library's collection or map that is immutable if its contents are. */
+  public boolean isImmutableCollection() {
+    return immutableCollection;
+  }
+
+  /** Returns the elements of any collection, or the keys and values of any map, in turn. */
+  public static @Nullable Object[] contentsOf(Object collectionOrMap) {
+    return Containers.contents(collectionOrMap);
+  }
+
   /** Whether the class or a superclass replaces identity with an {@code equals} of its own. */
   public boolean overridesEquals() {
     return members.overridesEquals();
@@ -126,6 +142,11 @@ public final class ClassDescription implements Metadata {
     return members.hooks().onlyInJdk() && !hasReadResolve()
         ? fields().stream().filter(FieldDescription::isTransient).toList()
         : List.of();
+  }
+
+  /** Whether Java serialization, which ignores this description, would lose some of the data. */
+  public boolean hasLossyHooks() {
+    return lossyHooks;
   }
 
   /** Whether this class is what a {@code writeReplace} that is known to lose data returns. */
@@ -174,11 +195,11 @@ public final class ClassDescription implements Metadata {
   }
 
   /**
-   * For {@link Kind#VIEW}: returns a {@link Kind#CONTAINER} of what the view shows, or the view
+   * For {@link Kind#VIEW}: returns an independent object with what the view shows, or the view
    * itself if that would lose elements.
    */
   public Object snapshotOf(Object view) {
-    return Views.snapshot(view);
+    return lob ? Lobs.snapshot(view) : Views.snapshot(view);
   }
 
   /**
@@ -237,10 +258,11 @@ public final class ClassDescription implements Metadata {
   /**
    * The same where only some fields were stored, so that a hook can give the rest their defaults.
    */
+  @SuppressWarnings("ReferenceEquality") // Only a shortcut.
   public @Nullable Object finish(Object instance, List<FieldDescription> stored) {
     try {
       for (SerialHooks.ReadObject hook : members.hooks().readObjects()) {
-        FieldsOnlyStream.run(hook, instance, stored);
+        FieldsOnlyStream.run(stored == fields() ? hook : hook.only(stored), instance);
       }
     } catch (Throwable e) {
       throw Handles.unchecked(e);
@@ -273,7 +295,7 @@ public final class ClassDescription implements Metadata {
     } else if (container != null) {
       return Kind.CONTAINER;
     }
-    return Views.covers(type) ? Kind.VIEW : null;
+    return lob || Views.covers(type) ? Kind.VIEW : null;
   }
 
   private static Set<Class<?>> addSupertypes(@Nullable Class<?> type, Set<Class<?>> found) {

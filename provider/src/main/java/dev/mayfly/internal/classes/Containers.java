@@ -225,7 +225,7 @@ final class Containers {
     return Map.class.isAssignableFrom(type) || Set.class.isAssignableFrom(type);
   }
 
-  private static @Nullable Object[] contents(Object container) {
+  static @Nullable Object[] contents(Object container) {
     if (container instanceof Collection<?> collection) {
       return collection.toArray();
     } else if (container instanceof Map<?, ?> map) {

@@ -8,8 +8,9 @@ import java.io.NotActiveException;
 import java.io.ObjectInputStream;
 import java.io.ObjectInputValidation;
 import java.io.ObjectStreamClass;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,31 +20,27 @@ import org.jspecify.annotations.Nullable;
 final class FieldsOnlyStream extends ObjectInputStream {
   private final Object instance;
   private final Class<?> declaringClass;
-  private final List<FieldDescription> fields = new ArrayList<>();
-  private final List<@Nullable Object> values = new ArrayList<>();
-  private final List<Validation> validations = new ArrayList<>();
+  private final List<FieldDescription> fields;
+  private final @Nullable Object[] values;
+  private @Nullable Queue<Validation> validations;
 
   private record Validation(ObjectInputValidation check, int priority) {}
 
-  private FieldsOnlyStream(Object instance, Class<?> declaringClass, List<FieldDescription> all)
-      throws IOException {
+  private FieldsOnlyStream(SerialHooks.ReadObject hook, Object instance) throws IOException {
     this.instance = instance;
-    this.declaringClass = declaringClass;
-    for (FieldDescription field : all) {
-      if (field.declaringClass() == declaringClass && !field.isTransient()) {
-        fields.add(field);
-        values.add(field.get(instance));
-      }
+    declaringClass = hook.declaringClass();
+    fields = hook.fields();
+    values = new Object[fields.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = fields.get(i).get(instance);
     }
   }
 
-  static void run(SerialHooks.ReadObject hook, Object instance, List<FieldDescription> fields)
-      throws Throwable {
-    var stream = new FieldsOnlyStream(instance, hook.declaringClass(), fields);
+  static void run(SerialHooks.ReadObject hook, Object instance) throws Throwable {
+    var stream = new FieldsOnlyStream(hook, instance);
     hook.method().invokeExact(instance, (Object) stream);
-    stream.validations.sort(comparingInt(Validation::priority).reversed());
-    for (Validation validation : stream.validations) {
-      validation.check().validateObject();
+    while (stream.validations != null && !stream.validations.isEmpty()) {
+      stream.validations.remove().check().validateObject();
     }
   }
 
@@ -52,7 +49,7 @@ final class FieldsOnlyStream extends ObjectInputStream {
   public void defaultReadObject() {
     for (int i = 0; i < fields.size(); i++) {
       if (!fields.get(i).isFinal()) {
-        fields.get(i).set(instance, values.get(i));
+        fields.get(i).set(instance, values[i]);
       }
     }
   }
@@ -64,6 +61,9 @@ final class FieldsOnlyStream extends ObjectInputStream {
 
   @Override
   public void registerValidation(ObjectInputValidation check, int priority) {
+    if (validations == null) {
+      validations = new PriorityQueue<>(comparingInt(Validation::priority).reversed());
+    }
     validations.add(new Validation(check, priority));
   }
 
@@ -85,7 +85,7 @@ final class FieldsOnlyStream extends ObjectInputStream {
 
     @Override
     public @Nullable Object get(String name, @Nullable Object absent) {
-      return defaulted(name) ? absent : values.get(indexOf(name));
+      return defaulted(name) ? absent : values[indexOf(name)];
     }
 
     @Override

@@ -24,8 +24,8 @@ public enum Kind {
   CONTAINER,
 
   /**
-   * A view that the JDK gives no way to rebuild, such as {@code subList}. See {@link
-   * ClassDescription#snapshotOf}.
+   * A view that the JDK gives no way to rebuild, such as {@code subList}, or a database's large
+   * object. See {@link ClassDescription#snapshotOf}.
    */
   VIEW,
 

@@ -20,8 +20,9 @@ final class Libraries {
   private static final Set<String> METADATA =
       Set.of(
           Metadata.class.getName(),
-          "java.lang.Class",
           "java.lang.reflect.AccessibleObject",
+          "java.lang.reflect.Type",
+          "kotlin.reflect.KClass",
           "com.fasterxml.jackson.databind.node.JsonNodeFactory",
           "tools.jackson.databind.node.JsonNodeFactory",
           "com.google.protobuf.Descriptors$GenericDescriptor",
@@ -46,10 +47,24 @@ final class Libraries {
           "tools.jackson.databind.node.StringNode",
           "com.google.protobuf.ByteString",
           "com.google.protobuf.MessageLite",
+          "java.lang.Runtime$Version",
+          "java.net.http.HttpHeaders",
           "java.nio.charset.Charset",
           "java.nio.file.Path",
+          "java.nio.file.attribute.FileTime",
+          "java.security.PublicKey",
           "java.security.cert.Certificate",
+          "org.joda.time.DateTime",
+          "org.joda.time.DateTimeZone",
+          "org.joda.time.LocalDate",
+          "org.joda.time.LocalDateTime",
           "org.springframework.util.MimeType");
+
+  /** Never change their contents, though they cache views of them. */
+  private static final Set<String> IMMUTABLE_COLLECTIONS =
+      Set.of(
+          "com.google.common.collect.ImmutableCollection",
+          "com.google.common.collect.ImmutableMap");
 
   /** They serialize as JSON text, which has no place for a number's type or all its digits. */
   private static final Set<String> LOSSY_HOOKS =
@@ -65,6 +80,8 @@ final class Libraries {
           Map.entry("java.util.concurrent.Future", "a computation"),
           Map.entry("org.reactivestreams.Publisher", "a computation"),
           Map.entry("org.slf4j.Logger", "a logger"),
+          Map.entry("com.fasterxml.jackson.core.TreeCodec", "a service"),
+          Map.entry("tools.jackson.core.TreeCodec", "a service"),
           Map.entry("org.springframework.beans.factory.BeanFactory", "a container of services"),
           Map.entry("org.springframework.aop.SpringProxy", "a proxy"),
           Map.entry("org.springframework.cglib.proxy.Factory", "a proxy"),
@@ -97,8 +114,18 @@ final class Libraries {
     return !disjoint(IMMUTABLE, supertypes);
   }
 
+  static boolean isImmutableCollection(Set<String> supertypes) {
+    return !disjoint(IMMUTABLE_COLLECTIONS, supertypes);
+  }
+
   static boolean hasLossyHooks(Set<String> supertypes) {
     return !disjoint(LOSSY_HOOKS, supertypes);
+  }
+
+  /** Whether it is a JDBC large object that Hibernate took from a result set. */
+  static boolean isLob(Set<String> supertypes) {
+    return supertypes.stream()
+        .anyMatch(name -> name.matches("org\\.hibernate\\..*\\.Wrapped[BC]lob"));
   }
 
   static boolean isLossyForm(Class<?> type) {

@@ -49,7 +49,7 @@ record Members(
           layoutOf(type),
           maker,
           maker == null ? null : spread(maker),
-          ignoreHooks ? SerialHooks.NONE : SerialHooks.of(type),
+          ignoreHooks ? SerialHooks.NONE : SerialHooks.of(type, fields),
           constantsOf(type, supertypes),
           overridesEquals(type));
     } catch (ReflectiveOperationException | LinkageError e) {

@@ -23,9 +23,15 @@ record SerialHooks(
     @Nullable MethodHandle readResolve) {
   static final SerialHooks NONE = new SerialHooks(false, true, null, List.of(), null);
 
-  record ReadObject(Class<?> declaringClass, MethodHandle method) {}
+  /** The method of one class, and the fields that serialization reads for that class. */
+  record ReadObject(Class<?> declaringClass, MethodHandle method, List<FieldDescription> fields) {
+    ReadObject only(List<FieldDescription> stored) {
+      return new ReadObject(declaringClass, method, serializedBy(declaringClass, stored));
+    }
+  }
 
-  static SerialHooks of(Class<?> type) throws ReflectiveOperationException {
+  static SerialHooks of(Class<?> type, List<FieldDescription> fields)
+      throws ReflectiveOperationException {
     if (!Serializable.class.isAssignableFrom(type)) {
       return NONE;
     }
@@ -45,7 +51,7 @@ record SerialHooks(
       ownForm |= writes;
       onlyInJdk &= Members.isJdk(c) || (!writes && readObject == null);
       if (readObject != null) {
-        readObjects.add(0, new ReadObject(c, readObject));
+        readObjects.add(0, new ReadObject(c, readObject, serializedBy(c, fields)));
       }
     }
     return new SerialHooks(
@@ -54,5 +60,11 @@ record SerialHooks(
         Handles.serializationHook("writeReplace", type),
         List.copyOf(readObjects),
         Handles.serializationHook("readResolve", type));
+  }
+
+  private static List<FieldDescription> serializedBy(Class<?> type, List<FieldDescription> fields) {
+    return fields.stream()
+        .filter(field -> field.declaringClass() == type && field.isSerialized())
+        .toList();
   }
 }

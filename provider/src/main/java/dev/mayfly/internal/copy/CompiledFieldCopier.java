@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CompiledFieldCopier extends FieldCopier {
   private static final int PARTS = handles().parts();
+  private static final boolean FIXED_PARTS = handles().fixedParts();
   private static final MethodHandle RECORD_PARTS = handles().recordParts();
   private static final MethodHandle PROTOTYPE = handles().prototype();
   private static final MethodHandle CREATE = handles().create();
@@ -31,6 +32,9 @@ final class CompiledFieldCopier extends FieldCopier {
 
   @Override
   @Nullable Template @Nullable [] recordParts(Object original, TreeRecorder recorder) {
+    if (PARTS == 0) {
+      return null;
+    }
     @Nullable Template[] children = new Template[PARTS];
     try {
       RECORD_PARTS.invokeExact(original, recorder, children);
@@ -65,13 +69,35 @@ final class CompiledFieldCopier extends FieldCopier {
   }
 
   @Override
+  Template recordAll(Object[] elements, TreeRecorder recorder) {
+    @Nullable Template @Nullable [] @Nullable [] children = null;
+    for (int i = 0; i < elements.length; i++) {
+      @Nullable Template[] own = recordParts(elements[i], recorder);
+      if (own != null) {
+        if (children == null) {
+          children = new Template[elements.length][];
+        }
+        children[i] = own;
+      }
+      if (own != null || !FIXED_PARTS) {
+        recorder.copied(elements[i]);
+        elements[i] = prototypeOf(elements[i], own);
+      }
+    }
+    return FIXED_PARTS && children == null
+        ? new SharedListTemplate(elements)
+        : new ListTemplate(this, elements, children);
+  }
+
+  @Override
   List<Object> createAll(
       Object[] prototypes,
       @Nullable Template @Nullable [] @Nullable [] children,
       @Nullable Object[] slots) {
     List<Object> copies = new ArrayList<>(prototypes.length);
     for (int i = 0; i < prototypes.length; i++) {
-      copies.add(create(prototypes[i], children == null ? null : children[i], slots));
+      @Nullable Template[] own = children == null ? null : children[i];
+      copies.add(FIXED_PARTS && own == null ? prototypes[i] : create(prototypes[i], own, slots));
     }
     return copies;
   }

@@ -104,23 +104,8 @@ public final class Copier<K, V> implements Codec<K, V> {
     if (shape.shared) {
       return value;
     }
-    Object stored = recordTree(value, shape, known);
+    Object stored = TreeRecorder.record(value, shape, known);
     return stored != null ? stored : new Plan(known, lenient).record(value);
-  }
-
-  private static @Nullable Object recordTree(Object value, Shape shape, Shapes shapes) {
-    try {
-      var recorder = new TreeRecorder(shapes);
-      Template template = recorder.record(value, shape);
-      if (recorder.gaveUp()) {
-        return null;
-      } else if (template != null && recorder.runsUserCode()) {
-        template.create(Template.NO_SLOTS);
-      }
-      return template == null ? value : template;
-    } catch (RuntimeException | StackOverflowError e) {
-      return null; // The other route meets the same failure, and knows where it is.
-    }
   }
 
   private Template serialize(Object value, Uncopyable obstacle) {

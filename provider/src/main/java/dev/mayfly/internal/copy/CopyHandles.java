@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * since its constructor may refuse the nulls that stand for children.
  *
  * @param parts the length of an array of children
+ * @param fixedParts whether an instance without children is shared
  * @param recordParts {@code (original, recorder, children) void}
  * @param prototype {@code (original, children, slots) Object}
  * @param create {@code (prototype, children, slots) Object}
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CopyHandles(
     int parts,
+    boolean fixedParts,
     MethodHandle recordParts,
     MethodHandle prototype,
     MethodHandle create,
@@ -69,6 +71,7 @@ record CopyHandles(
     if (description.type().isRecord()) {
       return new CopyHandles(
           parts.size(),
+          description.hasFixedParts(),
           recordParts,
           components(description, parts),
           constructor(description, parts),
@@ -78,6 +81,7 @@ record CopyHandles(
     MethodHandle fill = fields(description, parts, CopyHandles::fromChild);
     return new CopyHandles(
         parts.size(),
+        description.hasFixedParts(),
         recordParts,
         allocating(description.maker(), fields(description, parts, part -> empty(SOURCE))),
         allocating(description.maker(), fill),

@@ -44,7 +44,12 @@ abstract class FieldCopier implements Metadata {
   abstract Object create(
       Object prototype, @Nullable Template @Nullable [] children, @Nullable Object[] slots);
 
-  /** Returns an {@code ArrayList}. The loop is here so that each class has its own. */
+  /**
+   * Records an {@code ArrayList} of instances, and takes over the array. The loop is here, like
+   * that of {@link #createAll}, so that the JIT compiles one for each class.
+   */
+  abstract Template recordAll(Object[] elements, TreeRecorder recorder);
+
   abstract List<Object> createAll(
       Object[] prototypes,
       @Nullable Template @Nullable [] @Nullable [] children,

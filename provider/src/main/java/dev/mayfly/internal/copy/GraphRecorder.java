@@ -92,6 +92,11 @@ final class GraphRecorder {
     if (earlier != null || met.containsKey(original)) {
       return earlier;
     }
+    if (shape.description.isImmutableCollection()
+        && TreeRecorder.record(original, shape, shapes) == original) {
+      met.put(original, original);
+      return original;
+    }
     var vertex = new Vertex(holder, original, original, shape);
     try {
       Object result = substitute(vertex);

@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a plain object or a record from a private prototype, which holds its shared parts. */
 final class ObjectTemplate extends Template {
-  final FieldCopier copier;
+  private final FieldCopier copier;
   final Object prototype;
-  final @Nullable Template @Nullable [] children;
+  private final @Nullable Template @Nullable [] children;
 
   ObjectTemplate(FieldCopier copier, Object original, @Nullable Template @Nullable [] children) {
     this.copier = copier;

@@ -2,6 +2,7 @@ package dev.mayfly.internal.copy;
 
 import dev.mayfly.internal.classes.ClassDescription;
 import dev.mayfly.internal.classes.FieldDescription;
+import dev.mayfly.internal.classes.Kind;
 import dev.mayfly.internal.copy.Uncopyable.Reason;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +28,9 @@ final class Plan {
 
   /** Classes whose hooks gave a copy that is unequal to its original. */
   private final Set<ClassDescription> distrusted = new HashSet<>();
+
+  /** Classes whose hooks give no copy at all. */
+  private final Set<ClassDescription> unhooked = new HashSet<>();
 
   private boolean refillsKeys;
 
@@ -76,6 +80,11 @@ final class Plan {
       refillsKeys = true;
       return true;
     }
+    if (obstacle.getCause() instanceof ClassCastException && unhookParts(obstacle.culprit)) {
+      return true; // A writeReplace gave something that does not fit the field, as Gson's does.
+    } else if (obstacle.reason == Reason.CYCLE && lenient && unhook(obstacle.culprit)) {
+      return true;
+    }
     Vertex part = transientAbove(obstacle.culprit);
     Vertex holder = part == null ? null : part.parent;
     FieldDescription field = part == null || holder == null ? null : holder.fieldAt(part.position);
@@ -88,6 +97,19 @@ final class Plan {
     boolean shares =
         lenient && !holder.shape.description.hasReadObject() && obstacle.reason != Reason.LIVE_VIEW;
     return (shares ? shared : dropped).add(field);
+  }
+
+  private boolean unhookParts(Vertex holder) {
+    boolean any = false;
+    for (Object part : holder.parts) {
+      any |= part instanceof Vertex vertex && vertex.value != vertex.original && unhook(vertex);
+    }
+    return any;
+  }
+
+  private boolean unhook(Vertex vertex) {
+    ClassDescription description = ClassDescription.of(vertex.original.getClass());
+    return description.isOpen() && description.kind() != Kind.NOT_DATA && unhooked.add(description);
   }
 
   /** Returns the nearest of a vertex and its ancestors that a transient field holds. */
@@ -115,6 +137,6 @@ final class Plan {
   }
 
   boolean ignoresHooksOf(ClassDescription description) {
-    return !distrusted.isEmpty() && distrusted.contains(description);
+    return distrusted.contains(description) || unhooked.contains(description);
   }
 }

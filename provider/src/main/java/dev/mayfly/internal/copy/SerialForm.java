@@ -1,5 +1,6 @@
 package dev.mayfly.internal.copy;
 
+import dev.mayfly.internal.classes.ClassDescription;
 import dev.mayfly.internal.classes.FieldDescription;
 import dev.mayfly.internal.classes.Handles;
 import java.io.ByteArrayInputStream;
@@ -11,7 +12,12 @@ import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,23 +30,68 @@ final class SerialForm {
   /** The bytes name each class by its place here, which is most of the cost of reading saved. */
   private final Class<?>[] classes;
 
+  /** How many placeholders precede the object. */
+  private final int preamble;
+
   private record Placeholder(int part) implements Serializable {}
 
-  private SerialForm(byte[] bytes, Class<?>[] classes) {
+  private SerialForm(byte[] bytes, Class<?>[] classes, int preamble) {
+    this.preamble = preamble;
     this.bytes = bytes;
     this.classes = classes;
   }
 
   /** Adds to {@code parts} what {@code value} writes, each after its own {@code writeReplace}. */
   static SerialForm of(Object value, List<Object> parts) {
+    int before = parts.size();
+    SerialForm form = write(List.of(), value, parts);
+    if (parts.stream().noneMatch(part -> ClassDescription.of(part.getClass()).isLossyForm())) {
+      return form;
+    }
+    // The stream shows an object only after its writeReplace. But it replaces each object once, so
+    // those that are written first, one by one, can be told apart and taken as they are.
+    parts.subList(before, parts.size()).clear();
+    return write(withLossyHooks(value), value, parts);
+  }
+
+  private static SerialForm write(List<Object> preamble, Object value, List<Object> parts) {
     var bytes = new ByteArrayOutputStream();
     try (var out = new Output(bytes, parts)) {
+      for (Object part : preamble) {
+        out.writeObject(part);
+        parts.set(parts.size() - 1, part);
+      }
+      out.atRoot = true;
       out.writeObject(value);
       out.flush();
-      return new SerialForm(bytes.toByteArray(), out.classes.toArray(Class<?>[]::new));
+      return new SerialForm(
+          bytes.toByteArray(), out.classes.toArray(Class<?>[]::new), preamble.size());
     } catch (IOException e) {
       throw Handles.unchecked(e);
     }
+  }
+
+  /** Searches the fields of {@code holder}, and the collections, maps and arrays below it. */
+  private static List<Object> withLossyHooks(Object holder) {
+    List<Object> found = new ArrayList<>();
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<@Nullable Object> queue = new ArrayList<>(List.of(holder));
+    ClassDescription.of(holder.getClass()).fields().forEach(field -> queue.add(field.get(holder)));
+    for (int i = 0; i < queue.size(); i++) {
+      Object next = queue.get(i);
+      if (next == null || !seen.add(next)) {
+        continue;
+      }
+      ClassDescription description = ClassDescription.of(next.getClass());
+      if (description.hasLossyHooks()) {
+        found.add(next);
+      } else if (next instanceof Object[] array) {
+        Collections.addAll(queue, array);
+      } else if ((next instanceof Collection || next instanceof Map) && !description.isLazy()) {
+        Collections.addAll(queue, ClassDescription.contentsOf(next));
+      }
+    }
+    return found;
   }
 
   /**
@@ -56,6 +107,9 @@ final class SerialForm {
     @Override
     public @Nullable Object build(@Nullable Object[] parts) {
       try (var in = form.new Input(parts, fields.size())) {
+        for (int i = 0; i < form.preamble; i++) {
+          in.readObject();
+        }
         Object copy = in.readObject();
         for (int i = 0; setsFields && i < fields.size(); i++) {
           fields.get(i).set(copy, parts[i]);
@@ -70,7 +124,7 @@ final class SerialForm {
   private static final class Output extends ObjectOutputStream {
     final List<Class<?>> classes = new ArrayList<>();
     private final List<Object> parts;
-    private boolean pastRoot;
+    boolean atRoot;
 
     Output(OutputStream out, List<Object> parts) throws IOException {
       super(out);
@@ -80,8 +134,8 @@ final class SerialForm {
 
     @Override
     protected Object replaceObject(Object object) {
-      if (!pastRoot) {
-        pastRoot = true;
+      if (atRoot) {
+        atRoot = false;
         return object;
       }
       parts.add(object);

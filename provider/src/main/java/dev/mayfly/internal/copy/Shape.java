@@ -21,6 +21,7 @@ final class Shape implements Metadata {
       new PerClass<>(type -> new Shape(ClassDescription.of(type), /* foreign= */ false));
 
   final ClassDescription description;
+  final Class<?> type;
   final Kind kind;
 
   /** Whether the manager's loader has another class of this name, to which copies must belong. */
@@ -31,11 +32,12 @@ final class Shape implements Metadata {
 
   final boolean hasFixedParts;
   final boolean hasConstants;
+  final boolean hasReadHooks;
 
   /** Whether instances are sets or maps, whose copies must find their own keys. */
   final boolean keyed;
 
-  /** Whether a {@link TreeRecorder} can copy instances: none has a hook or needs a check. */
+  /** Whether a {@link TreeRecorder} can copy instances: none is replaced or needs a check. */
   final boolean simple;
 
   final List<FieldDescription> partFields;
@@ -47,13 +49,14 @@ final class Shape implements Metadata {
   private @Nullable FieldCopier fieldCopier;
 
   Shape(ClassDescription description, boolean foreign) {
-    Class<?> type = description.type();
+    type = description.type();
     this.description = description;
     this.foreign = foreign;
     kind = description.kind();
     shared = description.isImmutable() && !foreign;
     hasFixedParts = description.hasFixedParts();
     hasConstants = !description.constants().isEmpty();
+    hasReadHooks = description.hasReadHooks();
     keyed = Set.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
     partFields = partFields(description);
     builder = kind == Kind.CONTAINER ? description.container()::build : this::buildArray;
@@ -62,10 +65,7 @@ final class Shape implements Metadata {
             && switch (kind) {
               case MUTABLE_VALUE, ARRAY, CONTAINER -> true;
               case PLAIN, RECORD ->
-                  !keyed
-                      && !description.isLazy()
-                      && !description.hasWriteReplace()
-                      && !description.hasReadHooks();
+                  !keyed && !description.isLazy() && !description.hasWriteReplace();
               default -> false;
             };
   }
@@ -83,7 +83,12 @@ final class Shape implements Metadata {
   boolean isShared(Object instance) {
     return shared
         || (hasConstants && !foreign && description.constantOf(instance) != null)
-        || (instance instanceof Object[] array && array.length == 0 && !foreign);
+        || (kind == Kind.ARRAY && !foreign && ((Object[]) instance).length == 0);
+  }
+
+  /** Whether a {@link FieldCopier} is all that any instance needs. */
+  boolean isSimpleObject() {
+    return simple && !hasConstants && !hasReadHooks && (kind == Kind.PLAIN || kind == Kind.RECORD);
   }
 
   FieldCopier fieldCopier() {
@@ -96,6 +101,9 @@ final class Shape implements Metadata {
 
   /** For an array or a container: returns its parts in a new array. */
   @Nullable Object[] split(Object instance) {
+    if (type == ArrayList.class) {
+      return ((ArrayList<?>) instance).toArray();
+    }
     return instance instanceof Object[] array
         ? Arrays.copyOf(array, array.length, Object[].class)
         : description.container().split(instance);
@@ -103,15 +111,15 @@ final class Shape implements Metadata {
 
   /** For an array or a container. Takes over {@code parts}. */
   Template template(@Nullable Object[] parts, @Nullable Template @Nullable [] children) {
-    Template shortcut =
-        description.type() == ArrayList.class ? ListTemplates.of(parts, children) : null;
-    return shortcut != null ? shortcut : new PartsTemplate(builder, parts, children);
+    return type == ArrayList.class && children == null
+        ? new SharedListTemplate(parts)
+        : new PartsTemplate(builder, parts, children);
   }
 
   /** The first half of building an array or a container, as in {@link Container#allocate}. */
   Object allocate(@Nullable Object[] parts) {
     return kind == Kind.ARRAY
-        ? Array.newInstance(description.type().componentType(), parts.length)
+        ? Array.newInstance(type.componentType(), parts.length)
         : description.container().allocate(parts);
   }
 

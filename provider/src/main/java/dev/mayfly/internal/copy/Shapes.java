@@ -13,6 +13,12 @@ final class Shapes {
   private final @Nullable ClassLoader loader;
   private final Map<Class<?>, Shape> known = new ConcurrentHashMap<>();
 
+  /** A direct-mapped cache in front of {@link #known}. A race loses only an answer. */
+  private final @Nullable Shape[] recent = new Shape[32];
+
+  /** A hint, so races do no harm. */
+  private int recentTreeSize;
+
   Shapes(@Nullable ClassLoader loader) {
     this.loader = loader;
   }
@@ -20,6 +26,19 @@ final class Shapes {
   /** Settles the commonest parts without a look-up. */
   static boolean isScalar(Object value) {
     return value instanceof String || value instanceof Long || value instanceof Integer;
+  }
+
+  /** Roughly how many mutable objects the last value had. The next is likely to be similar. */
+  int recentTreeSize() {
+    return recentTreeSize;
+  }
+
+  /** Rounds, so that threads seldom write to what they all read. */
+  void noteTreeSize(int objects) {
+    int rounded = Integer.highestOneBit(objects);
+    if (objects > IdentityFilter.FEW && rounded != recentTreeSize) {
+      recentTreeSize = rounded;
+    }
   }
 
   Shape of(Object value) {
@@ -30,8 +49,16 @@ final class Shapes {
   }
 
   private Shape ofInstances(Class<?> type) {
-    Shape shape = known.get(type);
-    return shape != null ? shape : learn(type);
+    int place = System.identityHashCode(type) & (recent.length - 1);
+    Shape shape = recent[place];
+    if (shape != null && shape.type == type) {
+      return shape;
+    }
+    shape = known.get(type);
+    if (shape == null) {
+      recent[place] = shape = learn(type);
+    }
+    return shape;
   }
 
   /** Not {@code computeIfAbsent}, which would hold a monitor around the user's class loader. */

@@ -2,7 +2,6 @@ package dev.mayfly.internal.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mayfly.internal.classes.ClassDescription;
 import dev.mayfly.internal.classes.FieldDescription;
 import dev.mayfly.internal.classes.Kind;
 import dev.mayfly.internal.copy.PartsTemplate.ClassBuilder;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the steps of one {@link Tape}, and remembers which vertex each is for. */
 final class TapeWriter {
   private static final ClassBuilder FIRST_PART = parts -> parts[0];
+  private static final ClassBuilder CLEAR = TapeWriter::clear;
 
   final List<Template> steps = new ArrayList<>();
   final List<Vertex> vertices = new ArrayList<>();
@@ -69,15 +69,16 @@ final class TapeWriter {
   }
 
   void refill(Vertex vertex) {
-    write(vertex, call(TapeWriter::clear, requireNonNull(vertex.slot)));
+    write(
+        vertex,
+        new PartsTemplate(CLEAR, new Object[1], new Template[] {requireNonNull(vertex.slot)}));
     fill(vertex);
   }
 
   /** Runs the read hooks of a complete copy, and returns the slot of their result. */
   Slot finish(Vertex vertex) {
-    ClassDescription description = vertex.shape.description;
-    ClassBuilder finish = copy -> description.finish(requireNonNull(copy[0]));
-    return write(vertex, call(finish, requireNonNull(vertex.slot)));
+    return write(
+        vertex, new Template.Finish(vertex.shape.description, requireNonNull(vertex.slot)));
   }
 
   private Slot write(Vertex vertex, Template step) {
@@ -112,10 +113,6 @@ final class TapeWriter {
 
   private static PartsTemplate partsOf(Vertex vertex, PartsTemplate.Builder builder) {
     return new PartsTemplate(builder, vertex.parts.clone(), vertex.children());
-  }
-
-  private static Template call(ClassBuilder function, Template... arguments) {
-    return new PartsTemplate(function, new Object[arguments.length], arguments);
   }
 
   private static @Nullable Object clear(@Nullable Object[] container) {

@@ -1,5 +1,7 @@
 package dev.mayfly.internal.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mayfly.internal.classes.ClassDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,22 @@ abstract class Template {
 
   /** Returns a new copy. The slots hold what the earlier steps of a {@link Tape} made. */
   abstract @Nullable Object create(@Nullable Object[] slots);
+
+  /** Runs {@code readObject} and {@code readResolve} on what another template makes. */
+  static final class Finish extends Template {
+    private final ClassDescription description;
+    private final Template fields;
+
+    Finish(ClassDescription description, Template fields) {
+      this.description = description;
+      this.fields = fields;
+    }
+
+    @Override
+    @Nullable Object create(@Nullable Object[] slots) {
+      return description.finish(requireNonNull(fields.create(slots)));
+    }
+  }
 
   /** A date, an array of primitives or the like, which has no parts. */
   static final class Clone extends Template {

@@ -97,6 +97,27 @@ class HooksTest {
     assertThat(copy(new Dto(amount)).content).isEqualTo(amount).isNotSameAs(amount);
   }
 
+  /** Has the form of Gson's JsonObject, whose map is written as one of the JDK's. */
+  static final class Typed {
+    final Samples.Alias alias = new Samples.Alias(new ArrayList<>(List.of("a")));
+  }
+
+  @Test
+  void replacementThatDoesNotFitItsFieldIsPassedOver() {
+    var typed = new Typed();
+    assertThat(copy(typed).alias).isEqualTo(typed.alias).isNotSameAs(typed.alias);
+  }
+
+  @Test
+  void cycleOfObjectsThatWriteTheirOwnFormIsCopiedByEitherCall() {
+    var first = new Samples.Custom(null);
+    first.content = new Samples.Custom(first);
+
+    assertThat(describe(copier.decode(copier.encode(first)))).isEqualTo(describe(first));
+    assertThat(describe(copy(first))).isEqualTo(describe(first));
+    assertThat(copy(first)).isNotSameAs(first);
+  }
+
   static final class Attributes extends HashMap<String, Object> {
     transient String owner;
   }
