@@ -51,9 +51,7 @@ enum Collector {
 
   /** Returns the part of the {@link #footprint} that the JVM reports as free. */
   long slack(long bytes) {
-    boolean reportedFree =
-        (this == G1 && bytes <= G1_REGION / 2)
-            || (this == SHENANDOAH && Runtime.version().feature() < 24);
+    boolean reportedFree = this == SHENANDOAH || (this == G1 && bytes <= G1_REGION / 2);
     return reportedFree ? footprint(bytes) - bytes : 0;
   }
 

@@ -4,6 +4,9 @@ package dev.mayfly.internal.guard;
 interface Heap {
   long max();
 
+  /** Returns how much of {@link #max} long-lived objects can count on. */
+  long usable();
+
   /** Counts garbage too. */
   long used();
 

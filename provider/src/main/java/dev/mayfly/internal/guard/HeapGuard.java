@@ -31,12 +31,11 @@ public final class HeapGuard {
   /** There is one heap, so all managers share one guard. It holds nothing once they have closed. */
   public static final HeapGuard SHARED = new HeapGuard(new JvmHeap(), System::nanoTime);
 
-  // In percent of the heap.
+  // In percent of the usable heap.
   private static final int FULL = 78; // At most: see limit().
   private static final int RELIEF = 12; // How far below the limit shedding aims.
   private static final int LEAST_ALLOWANCE = 2;
   private static final int MOST_ALLOWANCE = 6;
-  private static final int TENTH = 10; // Caches that together hold less shed nothing.
   private static final int KEPT = 5; // The growing caches together always keep this.
 
   private static final long SMALL_CACHE_BYTES = 1 << 20;
@@ -51,6 +50,10 @@ public final class HeapGuard {
 
   private final Heap heap;
   private final long percent;
+
+  /** Caches that together hold less shed nothing, and no larger value is planned for. */
+  private final long tenth;
+
   private final ReentrantLock lock = new ReentrantLock();
 
   @GuardedBy("itself")
@@ -78,7 +81,8 @@ public final class HeapGuard {
 
   HeapGuard(Heap heap, LongSupplier nanoTime) {
     this.heap = heap;
-    percent = heap.max() / 100;
+    percent = heap.usable() / 100;
+    tenth = heap.max() / 10;
     sampler = new WriteSampler(heap, percent, nanoTime);
   }
 
@@ -129,7 +133,7 @@ public final class HeapGuard {
   private List<GuardedCache> look(Holdings writer, SizeEstimator entry, long moved) {
     largest = Math.max(largest - largest / 256, writer.sample(entry, moved));
     long reported = heap.used();
-    long unseen = writer.isSuspect() ? Math.min(Math.abs(moved), TENTH * percent) : 0;
+    long unseen = writer.isSuspect() ? Math.min(Math.abs(moved), tenth) : 0;
     long used = reported + Math.max(slackAtMark, writer.slackBytes());
     if (used < limit(cachedAtMark) - Math.max(unseen, MOST_ALLOWANCE * percent)) {
       if (full || Math.abs(used - liveAtMark) >= MOST_ALLOWANCE * percent) {
@@ -160,7 +164,7 @@ public final class HeapGuard {
    */
   @GuardedBy("lock")
   private long limit(long cached) {
-    long large = Math.min(largest, TENTH * percent);
+    long large = Math.min(largest, tenth);
     return FULL * percent - Math.min(cached, FULL * percent) / 6 - 2 * large;
   }
 
@@ -174,7 +178,7 @@ public final class HeapGuard {
     long possible = sum(all, holdings -> holdings.possibleGrowth(used));
     long unconfirmed = possible - sum(all, Holdings::growth);
     boolean mayMatter =
-        sum(all, Holdings::bytes) + unconfirmed >= (TENTH - 1) * percent
+        sum(all, Holdings::bytes) + unconfirmed >= tenth - percent
             || all.stream().anyMatch(cache -> cache.holdings.isSuspect());
     return mayMatter && possible >= allowance;
   }
@@ -197,7 +201,7 @@ public final class HeapGuard {
     if (live < limit) {
       double headroom = (double) limit / Math.max(live, percent);
       suspects.forEach(suspect -> suspect.holdings.trust(headroom));
-    } else if (grewWhileFull && sum(all, Holdings::bytes) >= TENTH * percent) {
+    } else if (grewWhileFull && sum(all, Holdings::bytes) >= tenth) {
       live -= shedGrowth(all, live - limit + RELIEF * percent, shed);
     }
     mark(all, live, live >= limit);

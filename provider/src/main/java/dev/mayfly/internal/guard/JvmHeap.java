@@ -12,9 +12,14 @@ import javax.management.ObjectName;
 final class JvmHeap implements Heap {
   private final Runtime runtime = Runtime.getRuntime();
 
-  /** The parallel collector may give two thirds of its young generation to survivor spaces. */
   @Override
   public long max() {
+    return runtime.maxMemory();
+  }
+
+  /** The parallel collector may give two thirds of its young generation to survivor spaces. */
+  @Override
+  public long usable() {
     return ManagementFactory.getMemoryPoolMXBeans().stream()
         .filter(pool -> pool.getName().equals("PS Old Gen"))
         .mapToLong(old -> Math.min(runtime.maxMemory(), old.getUsage().getMax() / 4 * 5))

@@ -188,7 +188,8 @@ final class FullHeap {
 
   private static void beside(double ownShare, Runnable work) {
     List<byte[]> own = new ArrayList<>();
-    LongStream.range(0, (long) (HEAP * ownShare / 1020)).forEach(i -> own.add(new byte[1000]));
+    LongStream.range(0, (long) (new JvmHeap().usable() * ownShare / 1020))
+        .forEach(i -> own.add(new byte[1000]));
     work.run();
     sink = own;
   }

@@ -220,6 +220,11 @@ class HeapGuardTest {
     }
 
     @Override
+    public long usable() {
+      return max();
+    }
+
+    @Override
     public long used() {
       return own + cached + garbage;
     }
