@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * The instances of one class that static fields hold, and that programs therefore compare by
  * identity: {@code Unpaged.INSTANCE}, a Kotlin {@code object}, an enum written by hand.
  *
- * <p>It looks at the final fields of the class, its supertypes and the classes around it. Where all
- * constructors are private, it also knows the two lazy singletons: a field that is not final, and a
- * nested holder class.
+ * <p>It looks at the final fields of the class and its supertypes. Where nobody else can make an
+ * instance, it also looks at the classes around it, and knows the two lazy singletons: a field that
+ * is not final, and a nested holder class.
  */
 final class Constants {
   static final Constants NONE = new Constants(List.of());
@@ -31,14 +31,12 @@ final class Constants {
   }
 
   static Constants of(Class<?> type, Set<Class<?>> supertypes) {
-    boolean controlsInstances =
-        Stream.of(type.getDeclaredConstructors())
-            .allMatch(made -> made.isSynthetic() || Modifier.isPrivate(made.getModifiers()));
+    boolean controlsInstances = controlsInstances(type);
     Set<Class<?>> homes = new LinkedHashSet<>(supertypes);
-    for (Class<?> c = type.getEnclosingClass(); c != null; c = c.getEnclosingClass()) {
-      homes.add(c);
-    }
     if (controlsInstances) {
+      for (Class<?> c = type.getEnclosingClass(); c != null; c = c.getEnclosingClass()) {
+        homes.add(c);
+      }
       homes.addAll(List.of(type.getDeclaredClasses()));
     }
     List<Field> found = new ArrayList<>();
@@ -56,6 +54,13 @@ final class Constants {
       }
     }
     return found.isEmpty() ? NONE : new Constants(found);
+  }
+
+  private static boolean controlsInstances(Class<?> type) {
+    return type.isAnonymousClass()
+        || (!type.isRecord()
+            && Stream.of(type.getDeclaredConstructors())
+                .allMatch(made -> made.isSynthetic() || Modifier.isPrivate(made.getModifiers())));
   }
 
   List<Field> fields() {

@@ -58,6 +58,17 @@ class PlainDataTest {
     assertThat(copy(constants)).isNotSameAs(constants).containsExactly(constants);
   }
 
+  static final class Settings {
+    String colour = "red";
+  }
+
+  private static final Settings CURRENT = new Settings();
+
+  @Test
+  void ordinaryObjectIsCopiedThoughAnotherClassKeepsItInAStaticField() {
+    assertThat(copy(CURRENT)).isNotSameAs(CURRENT).hasFieldOrPropertyWithValue("colour", "red");
+  }
+
   record Line(List<Object> parts) {}
 
   @Test
