@@ -30,6 +30,9 @@ record Members(
     Constants constants,
     boolean overridesEquals) {
 
+  /** A method handle has at most 255, and those who compose one need a few of them. */
+  private static final int MAX_PARAMETER_SLOTS = 240;
+
   static Members of(Class<?> type, Set<Class<?>> supertypes, Set<String> supertypeNames) {
     try {
       List<FieldDescription> fields = new ArrayList<>();
@@ -105,7 +108,9 @@ record Members(
       return Handles.allocator(type);
     }
     Constructor<?> canonical = type.getDeclaredConstructor(layoutOf(type).toArray(Class<?>[]::new));
-    if (!canonical.trySetAccessible()) {
+    int slots =
+        layoutOf(type).stream().mapToInt(c -> c == long.class || c == double.class ? 2 : 1).sum();
+    if (slots > MAX_PARAMETER_SLOTS || !canonical.trySetAccessible()) {
       return null;
     }
     MethodHandle maker = MethodHandles.lookup().unreflectConstructor(canonical).asFixedArity();

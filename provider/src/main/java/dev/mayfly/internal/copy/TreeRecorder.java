@@ -16,7 +16,7 @@ final class TreeRecorder {
    */
 
   /** Recording and reading recurse, and must fit on the stack of any thread. */
-  private static final int MAX_DEPTH = 48;
+  private static final int MAX_DEPTH = 24;
 
   /** Immutable objects may be met many times over, so there has to be another end to the walk. */
   private static final int MAX_PARTS = 1 << 20;
