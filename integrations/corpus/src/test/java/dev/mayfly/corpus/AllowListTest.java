@@ -6,14 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.testing.RedisServer;
 import dev.mayfly.testing.TestCaches;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.NClob;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import javax.cache.Cache;
+import org.hibernate.Hibernate;
+import org.hibernate.LobHelper;
+import org.hibernate.engine.jdbc.proxy.SerializableBlobProxy;
+import org.hibernate.engine.jdbc.proxy.SerializableClobProxy;
+import org.hibernate.engine.jdbc.proxy.SerializableNClobProxy;
 import org.hibernate.type.BasicType;
 import org.hibernate.type.spi.TypeConfiguration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +49,19 @@ final class AllowListTest {
                     "mayfly.redis.uri", server.uri(),
                     "mayfly.redis.timeout", "30s"))
             .createCache("classes", MayflyConfiguration.of(Object.class, Object.class));
+  }
+
+  @Test
+  void contentsOfHibernatesLargeObjectsAreAllowed() throws SQLException {
+    // Hibernate wraps in these proxies what it reads from a database.
+    LobHelper lobs = Hibernate.getLobHelper();
+    cache.put("blob", SerializableBlobProxy.generateProxy(lobs.createBlob(new byte[] {7})));
+    cache.put("clob", SerializableClobProxy.generateProxy(lobs.createClob("tea")));
+    cache.put("nclob", SerializableNClobProxy.generateProxy(lobs.createNClob("thé")));
+
+    assertThat(((Blob) cache.get("blob")).getBytes(1, 1)).containsExactly(7);
+    assertThat(((Clob) cache.get("clob")).getSubString(1, 3)).isEqualTo("tea");
+    assertThat(((NClob) cache.get("nclob")).getSubString(1, 3)).isEqualTo("thé");
   }
 
   @ParameterizedTest

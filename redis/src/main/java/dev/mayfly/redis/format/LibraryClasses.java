@@ -21,6 +21,8 @@ final class LibraryClasses {
   private static final Set<String> NAMES =
       Stream.of(
               in("dev.mayfly.cdi", "ArgumentsKey"),
+              in("dev.mayfly.internal.classes", "Lobs$SerialNClob"),
+              in("javax.sql.rowset.serial", "SerialBlob SerialClob"),
               in(
                   "dev.mayfly.hibernate",
                   "CachedRow Moment NativeColumns NativeColumns$Type QueryRegion$Result Tombstone"),
