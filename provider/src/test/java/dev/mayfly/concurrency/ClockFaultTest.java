@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * A clock that steps, and a process that freezes. To the cache a freeze is a step that no thread
  * saw, so those tests run without a sampler.
  */
+@Tag(Rig.HEAP)
 class ClockFaultTest extends Rig {
   private static final Duration HOUR = Duration.ofHours(1);
 

@@ -12,6 +12,8 @@ import dev.mayfly.concurrency.Recorder.Heard;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.cache.event.CacheEntryListenerException;
+import javax.cache.event.EventType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -162,5 +164,37 @@ class ListenerFaultTest extends Rig {
 
     gate.open();
     assertThat(faulty.await(2)).map(Heard::after).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void slowListenerHoldsUpNoOtherKeyWithTheSameHashCode() {
+    var slow = new Recorder();
+    Gate gate = gate();
+    slow.onEvent = event -> Backend.at(KEY, gate::pass).accept(event.key());
+    var cache = open(PLAIN.withListener(slow.listening(true)));
+    gate.stop(() -> cache.put(KEY, 1L));
+    Task.start(() -> cache.put(NEIGHBOUR, 1L)).join();
+    assertThat(slow.heard()).extracting(Recorder.Heard::key).contains(NEIGHBOUR);
+  }
+
+  @Test
+  @Tag(HEAP)
+  void listenerThatIsSlowOnOneExpiryHoldsUpNoOtherKeyThatExpiredUnread() {
+    var slow = new Recorder();
+    var cache = open(PLAIN.withListener(slow.listening(true)));
+    cache.set(KEY, 1L, Lifetime.of(TTL));
+    cache.set("other", 1L, Lifetime.of(TTL.multipliedBy(2)));
+    Gate gate = gate();
+    slow.onEvent = event -> Backend.at(KEY, gate::pass).accept(event.key());
+    clock.advance(TTL);
+    gate.awaitArrivals(1);
+    clock.advance(TTL);
+    eventually("the other key is reclaimed", () -> cache.size() == 0);
+
+    Task.start(() -> cache.put("other", 2L)).join();
+    assertThat(slow.heard())
+        .filteredOn(event -> event.key().equals("other"))
+        .extracting(Recorder.Heard::type)
+        .containsExactly(EventType.CREATED, EventType.EXPIRED, EventType.CREATED);
   }
 }

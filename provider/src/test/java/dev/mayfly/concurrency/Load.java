@@ -5,6 +5,7 @@ import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 import javax.cache.integration.CompletionListenerFuture;
 import javax.cache.processor.EntryProcessor;
@@ -22,6 +23,15 @@ enum Load {
 
   private static final EntryProcessor<String, Long, Long> READ =
       (entry, unused) -> entry.getValue();
+
+  /** Whether it loads inside a processor, and so under a claim rather than with a ticket. */
+  boolean claims() {
+    return this == INCREMENT || this == INVOKE || this == INVOKE_ALL;
+  }
+
+  static Stream<Load> withTickets() {
+    return Stream.of(values()).filter(load -> !load.claims());
+  }
 
   void call(MayflyCache<String, Long> cache, String key) {
     switch (this) {

@@ -44,7 +44,9 @@ class NestedCallTest extends Rig {
 
     load.call(cache, KEY);
 
-    assertThat(peek(cache, KEY)).isEqualTo(LOADED);
+    // One of those ways is removeAll(), which overtakes a ticket.
+    assertThat(peek(cache, KEY)).isEqualTo(load.claims() ? LOADED : null);
+    assertThat(peek(other, NEIGHBOUR)).isEqualTo(LOADED);
   }
 
   @ParameterizedTest
@@ -88,7 +90,8 @@ class NestedCallTest extends Rig {
     load.call(cache, KEY);
 
     assertThat(cache.containsKey(NEIGHBOUR)).isFalse();
-    assertThat(peek(cache, KEY)).isEqualTo(LOADED);
+    // It overtakes its own ticket, as any write would, but not its own claim.
+    assertThat(peek(cache, KEY)).isEqualTo(load.claims() ? LOADED : null);
   }
 
   @ParameterizedTest

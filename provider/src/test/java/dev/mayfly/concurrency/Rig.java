@@ -5,19 +5,35 @@ import dev.mayfly.MayflyCachingProvider;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.testing.FakeClock;
 import dev.mayfly.testing.RecordingLog;
+import dev.mayfly.testing.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.cache.CacheManager;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A manager on a fake clock, and the gates at which a test stops threads inside it. */
+/**
+ * A manager on a fake clock, and the gates at which a test stops threads inside it.
+ *
+ * <p>The module mayfly-redis runs the same tests on its store, but for those tagged {@link #HEAP}.
+ */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class Rig {
+  /** Tags a test that needs the fake clock, a bound, or the heap store's own way of waiting. */
+  static final String HEAP = "heap";
+
+  static final boolean ON_REDIS = "redis".equals(System.getProperty("concurrency.store"));
+
+  private static RedisServer server;
+
   /** These two have one hash code, so they share whatever the engine keeps per hash. */
   static final String KEY = "Aa";
 
@@ -41,6 +57,27 @@ abstract class Rig {
   private final List<Gate> gates = new ArrayList<>();
   private final AtomicInteger caches = new AtomicInteger();
   private CacheManager manager;
+
+  @BeforeAll
+  static void startServer() {
+    server = ON_REDIS ? RedisServer.start() : null;
+  }
+
+  @AfterAll
+  static void stopServer() {
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  @BeforeEach
+  void chooseStore() {
+    if (ON_REDIS) {
+      settings.put("mayfly.defaults.store", "redis");
+      settings.put("mayfly.redis.uri", server.uri());
+      settings.put("mayfly.redis.namespace", UUID.randomUUID().toString());
+    }
+  }
 
   @AfterEach
   void tearDown() {

@@ -3,11 +3,13 @@ package dev.mayfly.concurrency;
 import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One call on a thread of its own. */
 final class Task {
@@ -52,15 +54,38 @@ final class Task {
     return this;
   }
 
-  /** Parking with no blocker is only a pause within a spin. */
+  /** Parking with no blocker is only a pause within a spin, and a round trip is no wait. */
   private boolean isParked() {
-    return LockSupport.getBlocker(thread) != null;
+    return LockSupport.getBlocker(thread) != null
+        && (!Rig.ON_REDIS
+            || Stream.of(thread.getStackTrace())
+                .anyMatch(
+                    frame ->
+                        frame
+                            .getClassName()
+                            .matches(".*\\.(Waits|Backlog|Gate|Callbacks|EventSequencer.*)")));
   }
 
   /** Returns once the call is parked, and fails if it ends instead. */
   Task waiting() {
     assertThat(settled().done).as("ended without waiting, with failure %s", failure).isFalse();
     return this;
+  }
+
+  /** Returns how often its thread has parked. */
+  @SuppressWarnings("deprecation") // threadId() came with Java 19.
+  long waits() {
+    eventually("the thread parks", () -> thread.getState() == Thread.State.TIMED_WAITING);
+    return ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()).getWaitedCount();
+  }
+
+  Object blocker() {
+    return LockSupport.getBlocker(thread);
+  }
+
+  /** Returns once the call has left one wait and is parked in another. */
+  void waitingAgain(Object earlierBlocker) {
+    eventually("the call waits again", () -> blocker() != earlierBlocker && isParked());
   }
 
   void interrupt() {

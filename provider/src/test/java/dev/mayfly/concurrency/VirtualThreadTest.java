@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
+import dev.mayfly.Lifetime;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.List;
@@ -53,12 +54,25 @@ class VirtualThreadTest extends Rig {
     return IntStream.range(0, THREADS).mapToObj(String::valueOf);
   }
 
-  private void assertOverlap(Consumer<String> call) throws ReflectiveOperationException {
+  @Test
+  void noWaiterForOneKeyMissesItsWakeUp() throws Exception {
+    var cache = open(PLAIN);
+    ThreadFactory virtual = virtualThreads();
+    Runnable increments =
+        () -> IntStream.range(0, 20).forEach(i -> cache.increment(KEY, 1, Lifetime.DEFAULT));
+    Stream.generate(() -> Task.start(virtual, increments)).limit(500).toList().forEach(Task::join);
+    assertThat(cache.get(KEY)).isEqualTo(10_000);
+  }
+
+  private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
     assumeTrue(Runtime.version().feature() >= 21, "Virtual threads came with Java 21.");
     Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-    var virtual =
-        (ThreadFactory)
-            Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+    return (ThreadFactory)
+        Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+  }
+
+  private void assertOverlap(Consumer<String> call) throws ReflectiveOperationException {
+    ThreadFactory virtual = virtualThreads();
 
     List<Task> calls = keys().map(key -> Task.start(virtual, () -> call.accept(key))).toList();
     gate.awaitArrivals(THREADS);

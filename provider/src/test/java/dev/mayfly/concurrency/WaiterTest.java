@@ -6,10 +6,15 @@ import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A thread that waits for a key is interrupted, or runs out of patience. */
 class WaiterTest extends Rig {
@@ -32,6 +37,50 @@ class WaiterTest extends Rig {
     assertLeavesWhenInterrupted(cache, () -> load.call(cache, KEY));
 
     assertThat(backend.loads).hasValue(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void waitersAreServedInTheOrderOfTheirComing(boolean present) {
+    var cache = open(PLAIN);
+    List<Integer> served = new CopyOnWriteArrayList<>();
+    IntFunction<Runnable> call =
+        i ->
+            () ->
+                cache.invoke(
+                    KEY,
+                    (entry, unused) -> {
+                      gate.pass();
+                      return served.add(i);
+                    });
+    if (present) {
+      cache.put(KEY, 1L);
+    }
+    gate.stop(call.apply(0));
+    List<Task> waiters =
+        IntStream.range(1, 30).mapToObj(i -> Task.start(call.apply(i)).waiting()).toList();
+    gate.open();
+    waiters.forEach(Task::join);
+    assertThat(served).hasSize(30).isSorted();
+  }
+
+  @Test
+  void releaseWakesOnlyTheFirstWaiterAndTheNextInItsPlace() {
+    var cache = open(PLAIN);
+    Gate next = gate();
+    hold(cache, KEY, gate);
+    Task.start(() -> cache.invoke(KEY, (entry, unused) -> passing(next))).waiting();
+    Task.start(() -> cache.put(KEY, 2L)).waiting();
+    Task last = Task.start(() -> cache.put(KEY, 3L)).waiting();
+    long waits = last.waits();
+    gate.open();
+    next.awaitArrivals(1);
+    assertThat(last.waits()).isEqualTo(waits);
+  }
+
+  private static boolean passing(Gate gate) {
+    gate.pass();
+    return true;
   }
 
   @Test

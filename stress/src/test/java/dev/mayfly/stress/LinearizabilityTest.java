@@ -28,15 +28,15 @@ class LinearizabilityTest {
     "dev.mayfly.internal.cache.Backlog",
     "dev.mayfly.internal.cache.Events",
     "dev.mayfly.internal.cache.Lifetimes",
-    "dev.mayfly.internal.cache.Parts",
+    "dev.mayfly.internal.cache.CacheContext",
     "dev.mayfly.internal.cache.Statistics",
     "dev.mayfly.internal.copy.Copier",
     "dev.mayfly.internal.heap.Ghosts",
     "dev.mayfly.internal.heap.Shedder",
-    "dev.mayfly.internal.heap.State",
+    "dev.mayfly.internal.heap.NodeState",
     "dev.mayfly.internal.heap.Usage",
     "dev.mayfly.internal.store.Activity",
-    "dev.mayfly.internal.store.Expiry",
+    "dev.mayfly.internal.time.Expiry",
     "java.util.concurrent.atomic.LongAdder",
   };
 

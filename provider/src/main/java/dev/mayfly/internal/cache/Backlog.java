@@ -1,6 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Activity;
+import dev.mayfly.internal.store.WaitGraph;
 import dev.mayfly.internal.store.Waits;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -53,8 +54,7 @@ final class Backlog {
     }
     long start = System.nanoTime();
     for (long nap = FIRST_NAP_NANOS; mustWait(); nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
-      long patienceNanos = waits.patienceNanos() - (System.nanoTime() - start);
-      waits.requirePatience(patienceNanos, "its listeners to catch up, and changed nothing");
+      waits.patienceLeft(start, "its listeners to catch up, and changed nothing");
       LockSupport.parkNanos(this, nap);
     }
     if (closed) {
@@ -63,7 +63,7 @@ final class Backlog {
   }
 
   private boolean mustWait() {
-    return !hasRoom() && !closed && !Waits.holdsUpListener();
+    return !hasRoom() && !closed && !WaitGraph.holdsUpListener();
   }
 
   /** EventSequencer the waiting writers away. */

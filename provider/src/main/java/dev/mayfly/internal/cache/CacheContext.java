@@ -1,6 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.Waits;
 
 /** What one cache's operations are made from. */
 record CacheContext<K, V>(
@@ -11,4 +12,5 @@ record CacheContext<K, V>(
     Lifetimes<K, V> lifetimes,
     Source<K, V> source,
     Events<K, V> events,
-    Statistics statistics) {}
+    Statistics statistics,
+    Waits waits) {}

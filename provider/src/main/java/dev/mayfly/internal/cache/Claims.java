@@ -3,9 +3,14 @@ package dev.mayfly.internal.cache;
 import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFailure;
+import dev.mayfly.internal.store.Throwables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +32,23 @@ final class Claims<K> {
 
   Claim<K> one(K key) {
     awaitRoom();
-    return store.claim(key);
+    return Objects.requireNonNull(store.claim(key, /* wait= */ true));
   }
 
   /** Comes before each write that can bring an event. */
   void awaitRoom() {
-    // Callbacks that recurse without end must overflow here. Inside the store, the error could
-    // also strike the code that lets go of the key.
+    reserveStack();
+    backlog.awaitRoom();
+  }
+
+  /**
+   * Makes callbacks that recurse without end overflow here. Inside the store, the error could also
+   * strike the code that lets go of the key.
+   */
+  static void reserveStack() {
     if (!Activity.isIdle()) {
       descend(STACK_RESERVE_FRAMES);
     }
-    backlog.awaitRoom();
   }
 
   private static void descend(int frames) {
@@ -51,20 +62,34 @@ final class Claims<K> {
    * batches. It waits only while it holds nothing, so bulk calls cannot deadlock with each other.
    */
   void inBatches(List<K> keys, Consumer<List<Claim<K>>> action) {
+    inBatches(keys, store::claim, key -> true, action);
+  }
+
+  /**
+   * Likewise for other ways to a claim.
+   *
+   * @param claimer claims an item's key as {@link Store#claim} does
+   * @param retry whether an item that got no claim is still worth one
+   */
+  <T> void inBatches(
+      List<T> items,
+      BiFunction<T, Boolean, @Nullable Claim<K>> claimer,
+      Predicate<T> retry,
+      Consumer<List<Claim<K>>> action) {
     CacheEntryListenerException listenerFailure = null;
     boolean waitForFirst = false;
     boolean committed = false;
-    for (List<K> pending = keys; !pending.isEmpty(); waitForFirst = true) {
+    for (List<T> pending = items; !pending.isEmpty(); waitForFirst = true) {
       awaitRoom();
-      List<K> contended = new ArrayList<>();
+      List<T> contended = new ArrayList<>();
       List<Claim<K>> batch = new ArrayList<>(pending.size());
       try {
-        for (K key : pending) {
-          Claim<K> claim = waitForFirst && batch.isEmpty() ? store.claim(key) : store.tryClaim(key);
-          if (claim == null) {
-            contended.add(key);
-          } else {
+        for (T item : pending) {
+          Claim<K> claim = claimer.apply(item, waitForFirst && batch.isEmpty());
+          if (claim != null) {
             batch.add(claim);
+          } else if (retry.test(item)) {
+            contended.add(item);
           }
         }
         action.accept(batch);
@@ -85,8 +110,8 @@ final class Claims<K> {
         listenerFailure = e;
       } else if (failure instanceof RuntimeException e) {
         throw ofWholeCall(e, committed, batch);
-      } else if (failure instanceof Error e) {
-        throw e;
+      } else {
+        Throwables.rethrow(failure);
       }
       pending = contended;
       committed = committed || (!pending.isEmpty() && mayHaveCommitted(batch));
@@ -98,7 +123,7 @@ final class Claims<K> {
 
   private RuntimeException ofWholeCall(
       RuntimeException failure, boolean committedBefore, List<Claim<K>> batch) {
-    return committedBefore || mayHaveCommitted(batch) ? store.partlyDone(failure) : failure;
+    return committedBefore || mayHaveCommitted(batch) ? StoreFailure.partlyDone(failure) : failure;
   }
 
   private boolean mayHaveCommitted(List<Claim<K>> batch) {
@@ -107,22 +132,9 @@ final class Claims<K> {
 
   /** Releases every key before any listener runs, and returns the first failure. */
   private static @Nullable Throwable closeAll(List<? extends Claim<?>> batch) {
-    Throwable released = forEach(batch, Claim::release);
-    Throwable announced = forEach(batch, Claim::close);
+    Throwable released = Throwables.firstOf(batch, Claim::release);
+    Throwable announced = Throwables.firstOf(batch, Claim::close);
     return released != null ? released : announced;
-  }
-
-  private static @Nullable Throwable forEach(
-      List<? extends Claim<?>> batch, Consumer<Claim<?>> step) {
-    Throwable first = null;
-    for (Claim<?> claim : batch) {
-      try {
-        step.accept(claim);
-      } catch (RuntimeException | Error e) {
-        first = first == null ? e : first;
-      }
-    }
-    return first;
   }
 
   private static void suppress(Throwable failure, @Nullable Throwable later) {

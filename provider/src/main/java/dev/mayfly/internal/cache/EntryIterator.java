@@ -34,8 +34,8 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     long deadline = entry.deadline();
     Expiry onAccess = context.lifetimes().onAccess();
     if (!onAccess.keeps()) {
-      store.get(entry.key(), onAccess);
-      long slid = store.pexpireTime(entry.key());
+      store.get(entry.key(), onAccess, Store.Read.USE);
+      long slid = store.deadline(entry.key(), /* relative= */ false).await();
       if (slid != MayflyCache.NO_KEY) {
         deadline = slid == MayflyCache.NO_DEADLINE ? Expiry.NO_DEADLINE : slid;
       }

@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Observer;
@@ -42,7 +43,9 @@ final class Events<K, V> implements Observer<K> {
 
   private volatile boolean hasListeners;
 
-  /** Guarded by this object's monitor. */
+  private volatile Runnable onListenersChanged = () -> {};
+
+  @GuardedBy("this")
   private boolean stopped;
 
   Events(
@@ -61,7 +64,8 @@ final class Events<K, V> implements Observer<K> {
     this.waits = waits;
   }
 
-  boolean hasListeners() {
+  @Override
+  public boolean hasListeners() {
     return hasListeners;
   }
 
@@ -83,6 +87,7 @@ final class Events<K, V> implements Observer<K> {
       List<Listener<K, V>> updated = new ArrayList<>(current);
       updated.add(listener);
       if (replace(current, updated)) {
+        onListenersChanged.run();
         return;
       }
     }
@@ -100,6 +105,7 @@ final class Events<K, V> implements Observer<K> {
       updated.remove(listener);
       if (replace(current, updated)) {
         listener.close(Callbacks.endOfGrace());
+        onListenersChanged.run();
         return;
       }
     }
@@ -143,18 +149,8 @@ final class Events<K, V> implements Observer<K> {
   }
 
   @Override
-  public boolean wants(EventType type) {
-    return listeners.stream().anyMatch(listener -> listener.hears(type));
-  }
-
-  @Override
-  public boolean wantsOldValues() {
-    return listeners.stream().anyMatch(listener -> listener.configuration.isOldValueRequired());
-  }
-
-  @Override
-  public boolean mayWait() {
-    return Activity.isIdle();
+  public void onListenersChanged(Runnable action) {
+    onListenersChanged = action;
   }
 
   @Override
@@ -164,7 +160,12 @@ final class Events<K, V> implements Observer<K> {
 
   @Override
   public PendingEvent changed(
-      EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value) {
+      EventType type,
+      K key,
+      Object identity,
+      int hash,
+      @Nullable Object oldValue,
+      @Nullable Object value) {
     if (!hasListeners) {
       return PendingEvent.NONE;
     }
@@ -184,6 +185,7 @@ final class Events<K, V> implements Observer<K> {
     return synchronous
         ? Objects.requireNonNull(sequencer)
             .take(
+                identity,
                 hash,
                 type == EventType.EXPIRED,
                 rethrow -> tellSynchronous(audience, event, rethrow))

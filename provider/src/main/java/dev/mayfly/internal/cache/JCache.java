@@ -47,6 +47,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private final Store<K, V> store;
   private final Codec<K, V> codec;
   private final CacheContext<K, V> context;
+  private final Loads<K, V> loads;
   private final Reads<K, V> reads;
   private final Writes<K, V> writes;
   private final Processors<K, V> processors;
@@ -84,10 +85,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       Source<K, V> source = new Source<>(name, configuration, callbacks);
       Claims<K> claims = new Claims<>(store, events.backlog);
       context =
-          new CacheContext<>(name, arguments, store, claims, lifetimes, source, events, statistics);
+          new CacheContext<>(
+              name, arguments, store, claims, lifetimes, source, events, statistics, waits);
       writes = new Writes<>(context, configuration);
-      reads = new Reads<>(context, writes);
-      processors = new Processors<>(context, reads, writes);
+      loads = new Loads<>(context, writes);
+      reads = new Reads<>(context, writes, loads);
+      processors = new Processors<>(context, writes);
       configuration.getCacheEntryListenerConfigurations().forEach(this::registerCacheEntryListener);
       enableStatistics(configuration.isStatisticsEnabled());
       management.enableManagement(configuration.isManagementEnabled());
@@ -138,7 +141,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
     if (onAccess == null || key == null) {
       return reads.get(checked(key));
     }
-    Object stored = store.get(key, onAccess);
+    Object stored = store.get(key, onAccess, Store.Read.USE);
     return stored != null ? codec.decode(stored) : reads.loadIfReadThrough(key, Lifetime.DEFAULT);
   }
 
@@ -150,7 +153,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public boolean containsKey(K key) {
-    return store.contains(checked(key));
+    return store.get(checked(key), Expiry.KEEP, Store.Read.PEEK) != null;
   }
 
   @Override
@@ -180,7 +183,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private void loadAllNow(List<K> keys, boolean replace, @Nullable CompletionListener listener) {
     try {
       requireOpen();
-      reads.loadAll(keys, replace, null);
+      reads.loadAll(keys, replace);
     } catch (Exception | Error e) {
       String message = "Cache '%s' could not finish a loadAll.".formatted(name);
       if (listener == null) {
@@ -207,7 +210,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private @Nullable Object write(K key, V value, WriteMode mode, Lifetime lifetime) {
     requireOpen();
     arguments.entry(key, value);
-    return writes.put(key, value, mode, arguments.present(lifetime, "lifetime"));
+    return writes.put(key, value, mode, arguments.present(lifetime, "lifetime")).await();
   }
 
   @Override
@@ -272,12 +275,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
           keys.add(key);
           values.add(value);
         });
-    writes.putAll(keys, values);
+    writes.putAll(keys, values).await();
   }
 
   @Override
   public boolean remove(K key) {
-    return writes.remove(checked(key), WriteMode.ALWAYS) != null;
+    return writes.remove(checked(key), WriteMode.ALWAYS).await() != null;
   }
 
   @Override
@@ -287,7 +290,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public @Nullable V getAndRemove(K key) {
-    return decode(writes.remove(checked(key), WriteMode.GET_ALWAYS));
+    return decode(writes.remove(checked(key), WriteMode.GET_ALWAYS).await());
   }
 
   @Override
@@ -305,7 +308,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   @Override
   public void clear() {
     requireOpen();
-    store.clear();
+    store.drop(Store.Drop.SILENTLY);
   }
 
   // Processors
@@ -337,7 +340,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   private boolean expire(K key, Expiry expiry, ExpireOption[] options) {
     ExpireCondition condition = ExpireCondition.of(name, arguments.present(options, "option"));
-    return reads.expire(checked(key), expiry, condition) != null;
+    return writes.expire(checked(key), expiry, condition).await() != null;
   }
 
   @Override
@@ -347,7 +350,9 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public boolean persist(K key) {
-    return store.expire(checked(key), (Expiry) Lifetime.FOREVER, ExpireCondition.HAS_DEADLINE)
+    return writes
+            .expire(checked(key), (Expiry) Lifetime.FOREVER, ExpireCondition.HAS_DEADLINE)
+            .await()
         != null;
   }
 
@@ -359,12 +364,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public long pttl(K key) {
-    return store.pttl(checked(key));
+    return store.deadline(checked(key), /* relative= */ true).await();
   }
 
   @Override
   public long pexpireTime(K key) {
-    return store.pexpireTime(checked(key));
+    return store.deadline(checked(key), /* relative= */ false).await();
   }
 
   // The cache itself
@@ -389,14 +394,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   public void registerCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
     requireOpen();
     events.register(arguments.present(listener, "listener configuration"));
-    store.listenersChanged();
   }
 
   @Override
   public void deregisterCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
     requireOpen();
     events.deregister(arguments.present(listener, "listener configuration"));
-    store.listenersChanged();
   }
 
   /** Returns the configuration that the cache was opened with. */

@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import javax.cache.CacheException;
@@ -20,9 +21,13 @@ final class Management {
   private final CompleteConfiguration<?, ?> configuration;
   private final Statistics statistics;
 
-  // Guarded by this object's monitor.
+  @GuardedBy("this")
   private @Nullable ObjectName configurationName;
+
+  @GuardedBy("this")
   private @Nullable ObjectName statisticsName;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Management(

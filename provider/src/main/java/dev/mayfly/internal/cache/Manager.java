@@ -1,5 +1,6 @@
 package dev.mayfly.internal.cache;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.StoreType;
@@ -47,8 +48,9 @@ public final class Manager implements CacheManager {
   /** The caches that the settings name and nobody has destroyed, open or not. */
   private final Set<String> declared = ConcurrentHashMap.newKeySet();
 
-  // Written under opening.
+  @GuardedBy("opening")
   private @Nullable StoreFactory remote;
+
   private volatile boolean closed;
 
   /** Reads the settings, and starts nothing. {@code onClose} hears when the manager closes. */
@@ -86,6 +88,7 @@ public final class Manager implements CacheManager {
     }
   }
 
+  @GuardedBy("opening")
   private <K, V> JCache<K, V> open(String name, Configuration<K, V> code) {
     requireOpen();
     MayflyConfiguration<K, V> configuration = settings.resolve(name, code);
@@ -98,6 +101,7 @@ public final class Manager implements CacheManager {
     return configuration.getStore() == StoreType.REDIS;
   }
 
+  @GuardedBy("opening")
   private StoreFactory stores(boolean onRedis) {
     if (!onRedis) {
       return heap;

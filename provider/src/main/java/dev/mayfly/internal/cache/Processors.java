@@ -11,15 +11,13 @@ import javax.cache.processor.EntryProcessorException;
 import javax.cache.processor.EntryProcessorResult;
 import org.jspecify.annotations.Nullable;
 
-/** Runs entry processors: each on an {@link Invocation}, under its key's claim. */
+/** Runs entry processors: each on a {@link ProcessedEntry}, under its key's claim. */
 final class Processors<K, V> {
   private final CacheContext<K, V> context;
-  private final Reads<K, V> reads;
   private final Writes<K, V> writes;
 
-  Processors(CacheContext<K, V> context, Reads<K, V> reads, Writes<K, V> writes) {
+  Processors(CacheContext<K, V> context, Writes<K, V> writes) {
     this.context = context;
-    this.reads = reads;
     this.writes = writes;
   }
 
@@ -27,14 +25,14 @@ final class Processors<K, V> {
     long start = context.statistics().start();
     try (Claim<K> claim = context.claims().one(key)) {
       context.statistics().read(start, claim.value() != null);
-      Invocation<K, V> entry = new Invocation<>(context, claim);
+      ProcessedEntry<K, V> entry = new ProcessedEntry<>(context, claim);
       T result;
       try {
         result = processor.process(entry, args);
       } catch (Exception e) {
         throw processorFailure(e);
       }
-      entry.commit(reads, writes, start);
+      entry.commit(writes, start);
       return result;
     }
   }
@@ -73,10 +71,10 @@ final class Processors<K, V> {
   long increment(K key, long delta, Lifetime ifCreated) {
     long start = context.statistics().start();
     try (Claim<K> claim = context.claims().one(key)) {
-      Invocation<K, V> entry = new Invocation<>(context, claim);
+      ProcessedEntry<K, V> entry = new ProcessedEntry<>(context, claim);
       long sum = entry.increment(delta, ifCreated);
       context.statistics().read(start, claim.value() != null);
-      entry.commit(reads, writes, start);
+      entry.commit(writes, start);
       return sum;
     }
   }

@@ -19,6 +19,10 @@ final class Statistics implements CacheStatisticsMXBean {
   private static final long OFF = 0;
   private static final long UNTIMED = 2;
 
+  // The last bits of other starts: whether the operation stands for itself or for a whole sample.
+  private static final long TIMED = 1;
+  private static final long SAMPLED = 3;
+
   private static final int TIME_ONE_IN = 128;
 
   /** Made on first use, since they would be a quarter of an empty cache. */
@@ -53,11 +57,11 @@ final class Statistics implements CacheStatisticsMXBean {
   private long startCounted() {
     if (alwaysTimed > 0) {
       alwaysTimed--;
-    } else if (ThreadLocalRandom.current().nextInt(TIME_ONE_IN) != 0) {
-      return UNTIMED;
+      return (System.nanoTime() & ~SAMPLED) | TIMED;
     }
-    // Odd, and so neither of the two markers.
-    return System.nanoTime() | 1;
+    return ThreadLocalRandom.current().nextInt(TIME_ONE_IN) == 0
+        ? System.nanoTime() | SAMPLED
+        : UNTIMED;
   }
 
   void read(long start, boolean hit) {
@@ -191,8 +195,10 @@ final class Statistics implements CacheStatisticsMXBean {
 
     void record(long start, long count) {
       if (start != UNTIMED) {
-        nanos.add(Math.max(0, System.nanoTime() - start));
-        entries.add(count);
+        // Without weights the first operations, which are the slowest, would swamp the sample.
+        long weight = (start & SAMPLED) == SAMPLED ? TIME_ONE_IN : 1;
+        nanos.add(weight * Math.max(0, System.nanoTime() - start));
+        entries.add(weight * count);
       }
     }
 

@@ -1,21 +1,29 @@
 package dev.mayfly.internal.cache;
 
+import static dev.mayfly.internal.store.Store.BUSY;
+
+import dev.mayfly.CacheFullException;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.guard.SizeEstimator;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
-import dev.mayfly.internal.store.PendingEvent;
+import dev.mayfly.internal.store.Condition;
+import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFailure;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.ToIntBiFunction;
 import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +36,8 @@ final class Writes<K, V> {
   /** How many keys {@code removeAll()} claims at once. */
   private static final int REMOVAL_BATCH = 4096;
 
-  /** Stands for an old value that the caller does not need. */
-  private static final Object PRESENT = new Object();
-
   private final String cacheName;
+  private final Arguments<K, V> arguments;
   private final Store<K, V> store;
   private final Codec<K, V> codec;
   private final Claims<K> claims;
@@ -45,6 +51,7 @@ final class Writes<K, V> {
 
   Writes(CacheContext<K, V> context, MayflyConfiguration<K, V> configuration) {
     cacheName = context.name();
+    arguments = context.arguments();
     store = context.store();
     codec = store.codec();
     claims = context.claims();
@@ -59,99 +66,150 @@ final class Writes<K, V> {
     alwaysClaims = source.writesThrough() || weighted || mayRefuse;
   }
 
-  private boolean needsClaim() {
-    return alwaysClaims || events.hasListeners();
+  /** Whether a write with this lifetime can be a single step. */
+  boolean isStep(Expiry chosen) {
+    return !alwaysClaims && lifetimes.isSimple(chosen);
+  }
+
+  /** Bulk calls take claims for their listeners' sake, so that one's failure stops no other key. */
+  boolean isBulkStep(Expiry chosen) {
+    return isStep(chosen) && !events.hasListeners();
   }
 
   /** Stores a value if {@code mode} applies, and answers as {@link Store#write} does. */
-  @Nullable Object put(K key, V value, WriteMode mode, Lifetime lifetime) {
+  Reply<@Nullable Object> put(K key, V value, WriteMode mode, Lifetime lifetime) {
     long start = statistics.start();
     Expiry chosen = lifetimes.choose(key, value, lifetime);
-    if (needsClaim() || !lifetimes.isSimple(chosen)) {
-      boolean onlyOverwrites = mode == WriteMode.ALWAYS || mode == WriteMode.IF_PRESENT;
-      return onlyOverwrites && tryReplace(key, null, value, chosen, mode, start)
-          ? PRESENT
-          : putUnderClaim(key, value, mode, chosen, start);
+    return write(key, value, codec.encode(value), mode, chosen, start);
+  }
+
+  /** Removes an entry, and answers as {@link Store#write} does. */
+  Reply<@Nullable Object> remove(K key, WriteMode mode) {
+    return write(key, null, null, mode, Expiry.KEEP, statistics.start());
+  }
+
+  private Reply<@Nullable Object> write(
+      K key,
+      @Nullable V value,
+      @Nullable Object stored,
+      WriteMode mode,
+      Expiry chosen,
+      long start) {
+    if (!isBulkStep(chosen)) {
+      return Reply.deferred(
+          () -> {
+            Object old = stepAndWait(key, stored, mode, chosen, start);
+            return old != BUSY ? old : underClaim(key, value, stored, mode, chosen, start);
+          });
     }
-    Object stored = codec.encode(value);
-    Object old =
-        store.write(key, stored, mode, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen));
-    countLook(start, mode, old);
-    statistics.put(start, mode.applies(old != null) ? 1 : 0);
+    Reply<@Nullable Object> step = step(key, stored, mode, chosen);
+    if (step.isDone() && step.await() != BUSY) {
+      count(start, stored, mode, step.await());
+      return step;
+    }
+    return step.then(
+        old ->
+            old != BUSY
+                ? count(start, stored, mode, old)
+                : underClaim(key, value, stored, mode, chosen, start));
+  }
+
+  private Reply<@Nullable Object> step(
+      K key, @Nullable Object stored, Condition condition, Expiry chosen) {
+    return store.write(
+        key, stored, condition, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen));
+  }
+
+  /** Makes and counts a single step that listeners may hear, or else answers {@code BUSY}. */
+  private @Nullable Object stepAndWait(
+      K key, @Nullable Object stored, Condition condition, Expiry chosen, long start) {
+    if (!isStep(chosen)) {
+      return BUSY;
+    } else if (events.hasListeners()) {
+      claims.awaitRoom();
+    }
+    Object old;
+    try {
+      old = step(key, stored, condition, chosen).await();
+    } catch (CacheEntryListenerException e) {
+      // They have heard of it, so it applied.
+      count(start, stored, condition, condition.applies(true) ? Store.PRESENT : null);
+      throw e;
+    }
+    return old == BUSY ? BUSY : count(start, stored, condition, old);
+  }
+
+  private @Nullable Object count(
+      long start, @Nullable Object stored, Condition condition, @Nullable Object old) {
+    countLook(start, condition, old);
+    if (stored == null) {
+      statistics.removed(start, old != null ? 1 : 0);
+    } else {
+      statistics.put(start, condition.applies(old != null) ? 1 : 0);
+    }
     return old;
   }
 
-  private @Nullable Object putUnderClaim(
-      K key, V value, WriteMode mode, Expiry chosen, long start) {
+  private void countLook(long start, Condition condition, @Nullable Object old) {
+    if (condition != WriteMode.ALWAYS) {
+      statistics.read(start, old != null);
+    }
+  }
+
+  private @Nullable Object underClaim(
+      K key,
+      @Nullable V value,
+      @Nullable Object stored,
+      WriteMode mode,
+      Expiry chosen,
+      long start) {
     try (Claim<K> claim = claims.one(key)) {
       Object old = claim.value();
       countLook(start, mode, old);
-      if (mode.applies(old != null)) {
-        commit(prepare(claim, value, chosen), start);
+      if (value == null || stored == null) {
+        remove(claim, start);
+      } else if (mode.applies(old != null)) {
+        commit(prepare(claim, value, stored, chosen), start);
       }
       return old;
     }
   }
 
-  /** Removes an entry, and answers as {@link Store#write} does. */
-  @Nullable Object remove(K key, WriteMode mode) {
-    long start = statistics.start();
-    if (!needsClaim()) {
-      Object old = store.write(key, null, mode, Expiry.KEEP, Expiry.KEEP);
-      countLook(start, mode, old);
-      statistics.removed(start, old != null ? 1 : 0);
-      return old;
+  /** Does {@link Store#expire}, under a claim if need be. */
+  Reply<@Nullable Object> expire(K key, Expiry expiry, ExpireCondition condition) {
+    if (expiry.mayBePast() && events.hasListeners()) {
+      return Reply.deferred(() -> expireUnderClaim(key, expiry, condition));
     }
-    if (mode == WriteMode.ALWAYS && tryReplace(key, null, null, Expiry.KEEP, mode, start)) {
-      return PRESENT;
-    }
+    Reply<@Nullable Object> step = store.expire(key, expiry, condition);
+    return step.isDone() && step.await() != BUSY
+        ? step
+        : step.then(value -> value != BUSY ? value : expireUnderClaim(key, expiry, condition));
+  }
+
+  private @Nullable Object expireUnderClaim(K key, Expiry expiry, ExpireCondition condition) {
     try (Claim<K> claim = claims.one(key)) {
-      Object old = claim.value();
-      countLook(start, mode, old);
-      remove(claim, start);
-      return old;
-    }
-  }
-
-  /** Spares a live entry the claim, when only listeners or a comparison would call for one. */
-  private boolean tryReplace(
-      K key, @Nullable V expected, @Nullable V value, Expiry chosen, WriteMode mode, long start) {
-    if (alwaysClaims || !lifetimes.isSimple(chosen)) {
-      return false;
-    }
-    if (events.hasListeners()) {
-      claims.awaitRoom();
-    }
-    PendingEvent notice = store.tryReplace(key, expected, value, lifetimes.onUpdate(chosen));
-    if (notice == null) {
-      return false;
-    }
-    try {
-      countLook(start, mode, PRESENT);
-      statistics.put(start, value != null ? 1 : 0);
-      statistics.removed(start, value == null ? 1 : 0);
-    } finally {
-      notice.deliver();
-    }
-    return true;
-  }
-
-  private void countLook(long start, WriteMode mode, @Nullable Object old) {
-    if (mode != WriteMode.ALWAYS) {
-      statistics.read(start, old != null);
+      Object value = claim.value();
+      if (!condition.allows(claim.deadlineAfter(Expiry.KEEP), claim.deadlineAfter(expiry))) {
+        return null;
+      }
+      claim.touch(expiry);
+      return value;
     }
   }
 
   /** Replaces the value if it equals {@code expected}, or removes it if {@code value} is null. */
   boolean compareAndSet(K key, V expected, @Nullable V value) {
     long start = statistics.start();
-    Expiry chosen = value == null ? Expiry.KEEP : Expiry.CONFIGURED;
-    return (!lifetimes.variesByEntry()
-            && tryReplace(key, expected, value, chosen, WriteMode.IF_PRESENT, start))
-        || compareAndSetUnderClaim(key, expected, value, start);
+    Expiry chosen = value == null ? Expiry.KEEP : lifetimes.choose(key, value, Lifetime.DEFAULT);
+    Object stored = value == null ? null : codec.encode(value);
+    Object old = stepAndWait(key, stored, new Condition.IfEqual(expected), chosen, start);
+    return old != BUSY
+        ? old != null
+        : compareAndSetUnderClaim(key, expected, value, stored, chosen, start);
   }
 
-  private boolean compareAndSetUnderClaim(K key, V expected, @Nullable V value, long start) {
+  private boolean compareAndSetUnderClaim(
+      K key, V expected, @Nullable V value, @Nullable Object stored, Expiry chosen, long start) {
     try (Claim<K> claim = claims.one(key)) {
       Object old = claim.value();
       statistics.read(start, old != null);
@@ -162,17 +220,34 @@ final class Writes<K, V> {
         claim.touch(lifetimes.onAccess());
         return false;
       }
-      if (value == null) {
+      if (value == null || stored == null) {
         remove(claim, start);
       } else {
-        put(claim, value, Lifetime.DEFAULT, start);
+        commit(prepare(claim, value, stored, chosen), start);
       }
       return true;
     }
   }
 
   void put(Claim<K> claim, V value, Lifetime lifetime, long start) {
-    commit(prepare(claim, value, lifetimes.choose(claim.key(), value, lifetime)), start);
+    commit(prepare(claim, value, lifetime), start);
+  }
+
+  /** Stores what a processor has read through, which calls no writer and counts as no put. */
+  void keepLoaded(Claim<K> claim, V value, Lifetime lifetime) {
+    arguments.entry(claim.key(), value);
+    statistics.counts().loads.increment();
+    try {
+      prepare(claim, value, lifetime).commit();
+      claim.tolerate(StoreFailure::isFull);
+    } catch (CacheFullException e) {
+      // Reads work in a full cache: the caller has the value, and the source still does.
+    }
+  }
+
+  private Change<K, V> prepare(Claim<K> claim, V value, Lifetime lifetime) {
+    Expiry chosen = lifetimes.choose(claim.key(), value, lifetime);
+    return prepare(claim, value, codec.encode(value), chosen);
   }
 
   void remove(Claim<K> claim, long start) {
@@ -181,8 +256,7 @@ final class Writes<K, V> {
   }
 
   /** Runs all that could refuse a write. {@code chosen} comes from {@link Lifetimes#choose}. */
-  Change<K, V> prepare(Claim<K> claim, V value, Expiry chosen) {
-    Object stored = codec.encode(value);
+  Change<K, V> prepare(Claim<K> claim, V value, Object stored, Expiry chosen) {
     int weight = weighted ? weigh(claim.key(), value, stored) : 1;
     Expiry expiry = claim.value() == null ? lifetimes.onCreate(chosen) : lifetimes.onUpdate(chosen);
     claim.reserve(weight);
@@ -198,6 +272,15 @@ final class Writes<K, V> {
               .formatted(cacheName, weight, value.getClass().getName()));
     }
     return weight;
+  }
+
+  /** Commits the results of one call of a function, with one call of the writer. */
+  void commitAll(List<Change<K, V>> changes, long start) {
+    if (changes.size() == 1) {
+      commit(changes.get(0), start);
+    } else {
+      source.writeAll(changes, change -> commitWritten(change, start));
+    }
   }
 
   private void commit(Change<K, V> change, long start) {
@@ -216,41 +299,78 @@ final class Writes<K, V> {
     }
   }
 
-  void putAll(List<K> keys, List<V> values) {
+  Reply<Void> putAll(List<K> keys, List<V> values) {
     long start = statistics.start();
-    Expiry configured = Expiry.CONFIGURED;
-    if (!needsClaim() && !lifetimes.variesByEntry() && lifetimes.isSimple(configured)) {
-      List<Object> stored = new ArrayList<>(values.size());
-      for (V value : values) {
-        stored.add(codec.encode(value));
-      }
-      store.putAll(keys, stored, lifetimes.onCreate(configured), lifetimes.onUpdate(configured));
-      statistics.put(start, keys.size());
-      return;
+    Object[] stored = new Object[keys.size()];
+    Arrays.setAll(stored, i -> codec.encode(values.get(i)));
+    if (lifetimes.variesByEntry() || !isBulkStep(Expiry.CONFIGURED)) {
+      return Reply.deferred(() -> putAllUnderClaims(keys, values, stored, start));
     }
-    IdentityHashMap<K, V> valueOf = new IdentityHashMap<>(keys.size());
+    return stepAll(keys, values, stored, Expiry.CONFIGURED, start);
+  }
+
+  /** Writes or removes the keys in single steps, and those that are busy under a claim. */
+  private Reply<Void> stepAll(
+      List<K> keys,
+      List<? extends @Nullable V> values,
+      @Nullable Object[] stored,
+      Expiry chosen,
+      long start) {
+    Function<@Nullable Object[], @Nullable Void> finish =
+        old -> {
+          int done = 0;
+          try {
+            for (int i = 0; i < old.length; i++) {
+              if (old[i] == BUSY) {
+                underClaim(keys.get(i), values.get(i), stored[i], WriteMode.ALWAYS, chosen, start);
+              } else if (stored[i] != null || old[i] != null) {
+                done++;
+              }
+            }
+          } catch (StoreFailure e) {
+            throw StoreFailure.partlyDone(e);
+          }
+          if (chosen.keeps()) {
+            statistics.removed(start, done);
+          } else {
+            statistics.put(start, done);
+          }
+          return null;
+        };
+    Reply<@Nullable Object[]> steps =
+        store.writeAll(keys, stored, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen));
+    return steps.isDone() && !Arrays.asList(steps.await()).contains(BUSY)
+        ? steps.map(finish)
+        : steps.then(finish);
+  }
+
+  private @Nullable Void putAllUnderClaims(
+      List<K> keys, List<V> values, Object[] stored, long start) {
+    IdentityHashMap<K, Integer> indexes = new IdentityHashMap<>(keys.size());
     for (int i = 0; i < keys.size(); i++) {
-      valueOf.put(keys.get(i), values.get(i));
+      indexes.put(keys.get(i), i);
     }
     claims.inBatches(
         keys,
         batch -> {
           List<Change<K, V>> changes = new ArrayList<>(batch.size());
           for (Claim<K> claim : batch) {
-            V value = Objects.requireNonNull(valueOf.get(claim.key()));
-            changes.add(
-                prepare(claim, value, lifetimes.choose(claim.key(), value, Lifetime.DEFAULT)));
+            int i = Objects.requireNonNull(indexes.get(claim.key()));
+            Expiry chosen = lifetimes.choose(claim.key(), values.get(i), Lifetime.DEFAULT);
+            changes.add(prepare(claim, values.get(i), stored[i], chosen));
           }
           source.writeAll(changes, change -> commitWritten(change, start));
         });
+    return null;
   }
 
   void removeAll(List<K> keys) {
     long start = statistics.start();
-    if (needsClaim()) {
-      claims.inBatches(keys, batch -> removeClaimed(batch, start));
+    if (isBulkStep(Expiry.KEEP)) {
+      List<@Nullable V> none = Collections.nCopies(keys.size(), null);
+      stepAll(keys, none, new Object[keys.size()], Expiry.KEEP, start).await();
     } else {
-      statistics.removed(start, store.removeAll(keys));
+      claims.inBatches(keys, batch -> removeClaimed(batch, start));
     }
   }
 
@@ -266,21 +386,20 @@ final class Writes<K, V> {
     own.removeIf(claim -> claim.value() == null);
     removeClaimed(own, start);
 
-    OptionalLong removed = needsClaim() ? OptionalLong.empty() : store.removeAllAtOnce();
-    if (removed.isPresent()) {
-      statistics.removed(start, removed.getAsLong());
-    } else {
-      try {
+    try {
+      if (source.writesThrough() || events.hasListeners()) {
         removeKeyByKey();
-      } catch (RuntimeException e) {
-        throw store.partlyDone(e);
+      } else {
+        statistics.removed(start, store.drop(Store.Drop.ENTRIES));
       }
+    } catch (StoreFailure e) {
+      throw StoreFailure.partlyDone(e);
     }
   }
 
   private void removeKeyByKey() {
-    // Loads first: one that ends before it can be cancelled is then found by the iteration.
-    store.cancelLoads();
+    // Loads first: one that ends before it can be overtaken is then found by the iteration.
+    store.drop(Store.Drop.LOADS);
 
     CacheEntryListenerException listenerFailure = null;
     for (Iterator<StoredEntry<K>> entries = store.entries(); entries.hasNext(); ) {

@@ -5,16 +5,15 @@ import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 import static dev.mayfly.internal.heap.NodeState.GONE;
 
 import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.WriteMode;
-import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
- * One call that empties a store, or cancels its loads. It waits for no load: it marks other
- * threads' claims so that they store nothing, which puts their writes just before it.
+ * One call that empties a store, or overtakes its loads. It waits for nobody: it voids tickets, and
+ * marks other threads' claims so that they store nothing, which puts their writes just before it.
  *
  * <p>Swapping in an empty table would take no time at all, but would lose the claims, and two
  * writers could then work on one key at once.
@@ -39,16 +38,20 @@ final class Clearing<K> {
     }
   }
 
-  void cancelLoads() {
+  /** Voids the tickets and claims on absent keys. Removing an entry voids the one on that. */
+  void overtakeLoads() {
     for (Node<K> node : table) {
-      long state;
-      do {
-        state = node.settledState();
-      } while (NodeState.is(state, CLAIMED)
-          && node.value() == null
-          && !own.containsKey(node)
-          && !node.trySetState(state, state | CANCELLED));
+      while (!own.containsKey(node) && !tryOvertake(node, node.settledState())) {}
     }
+  }
+
+  private boolean tryOvertake(Node<K> node, long state) {
+    if (node.isPlaceholder(state)) {
+      return store.occupancy.tryDropPlaceholder(node, state);
+    }
+    return (NodeState.is(state, CLAIMED) && node.value() == null)
+        ? node.trySetState(state, state | CANCELLED)
+        : state == node.state();
   }
 
   /**
@@ -106,15 +109,27 @@ final class Clearing<K> {
       } else if (NodeState.is(state, CLAIMED)) {
         K key = node.key;
         if (exactly && key != null && node.value() != null) {
-          return store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP) != null;
+          return removeInTurn(key);
         } else if (store.occupancy.tryEmpty(node, state, CANCELLED)) {
           return false;
         }
+      } else if (node.isPlaceholder(state)) {
+        store.occupancy.tryDropPlaceholder(node, state);
       } else if (NodeState.deadline(state) <= now) {
         store.occupancy.tryExpire(node, state);
       } else if (store.occupancy.tryRemove(node, state) != null) {
         return true;
       }
+    }
+  }
+
+  private boolean removeInTurn(K key) {
+    try (Claim<K> claim = Objects.requireNonNull(store.claim(key, /* wait= */ true))) {
+      boolean present = claim.value() != null;
+      if (present) {
+        claim.remove();
+      }
+      return present;
     }
   }
 }

@@ -24,7 +24,7 @@ final class CollisionBin<K> extends Node<K> {
   int population;
 
   CollisionBin(int hash) {
-    super(hash, null, null, NodeState.FRESH);
+    super(hash, null, NodeState.FRESH);
   }
 
   @Nullable Node<K> find(K key) {

@@ -6,9 +6,8 @@ import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.PendingEvent;
-import dev.mayfly.internal.store.Waits;
+import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.time.Expiry;
-import java.util.Objects;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +37,24 @@ final class HeapClaim<K> extends Claim<K> {
 
   private boolean written;
   private long writtenAt;
-  private PendingEvent notices = PendingEvent.NONE;
+  private PendingEvent events = PendingEvent.NONE;
 
   private HeapClaim(HeapStore<K, ?> store, K key, Node<K> node, @Nullable Object value) {
-    super(store, key, node);
+    super(store.waits, key, key);
     this.store = store;
     this.node = node;
     this.value = value;
     newcomer = value == null;
+  }
+
+  /** Turns a write that this thread has begun into a claim, with {@code state} for the rest. */
+  static <K> HeapClaim<K> take(HeapStore<K, ?> store, K key, Node<K> node, long state) {
+    // Read inside a write. Before it, the version could wrap under a stalled thread; after it, a
+    // clearing could take the value away.
+    Object value = node.value();
+    node.endWrite(state | CLAIMED);
+    store.recordUse(node);
+    return of(store, key, node, value);
   }
 
   /** Wraps a node that this thread has just claimed. */
@@ -56,6 +65,11 @@ final class HeapClaim<K> extends Claim<K> {
       letGo(store, node);
       throw e;
     }
+  }
+
+  @Override
+  protected Store<K, ?> store() {
+    return store;
   }
 
   @Override
@@ -102,7 +116,7 @@ final class HeapClaim<K> extends Claim<K> {
       if (NodeState.is(state, CANCELLED)) {
         return false;
       }
-      next = NodeState.after(state, expiry, now);
+      next = NodeState.after(state, expiry, now) & ~NodeState.TICKET;
     } while (!node.tryBeginWrite(state, next));
     int oldWeight = node.weight();
     if (node instanceof Node.Weighted<K> weighted) {
@@ -172,8 +186,7 @@ final class HeapClaim<K> extends Claim<K> {
   }
 
   private void report(EventType type, @Nullable Object oldValue, @Nullable Object newValue) {
-    K ownKey = Objects.requireNonNull(node.key);
-    notices = notices.andThen(store.observer.changed(type, ownKey, node.hash, oldValue, newValue));
+    events = events.andThen(node.report(store.observer, type, oldValue, newValue));
   }
 
   @Override
@@ -191,7 +204,7 @@ final class HeapClaim<K> extends Claim<K> {
     } finally {
       store.occupancy.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
     }
-    if (written) {
+    if (written && value != null) {
       store.wrote(key(), value);
     }
   }
@@ -211,13 +224,13 @@ final class HeapClaim<K> extends Claim<K> {
       }
     } finally {
       if (NodeState.is(state, AWAITED)) {
-        Waits.wake(node);
+        HeapReader.RELEASES.fire(node, null);
       }
     }
   }
 
   @Override
   protected void announce() {
-    notices.deliver();
+    events.deliver();
   }
 }

@@ -5,14 +5,22 @@ import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import dev.mayfly.MayflyCache;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Signals;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
+import dev.mayfly.internal.store.WaitGraph;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.time.Expiry;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 abstract class HeapReader<K, V> implements Store<K, V> {
   /** Most claims end within this many pauses, which is sooner than a thread can park. */
   private static final int SPINS_BEFORE_PARKING = 80;
+
+  /** Tells those who have set a node's {@code AWAITED} that its claim has ended. */
+  static final Signals RELEASES = new Signals();
 
   final Table<K> table;
   final Occupancy<K> occupancy;
@@ -49,13 +60,36 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   }
 
   @Override
-  public @Nullable Object get(K key, Expiry onAccess) {
+  public @Nullable Object get(K key, Expiry onAccess, Read read) {
+    Object value = getAtOnce(key, onAccess, read);
+    return value == BUSY && read != Read.USE_AT_ONCE ? getInTurn(key, onAccess, read) : value;
+  }
+
+  private @Nullable Object getAtOnce(K key, Expiry onAccess, Read read) {
     Node<K> node = table.find(key, Table.hash(key));
     if (node == null) {
       return null;
     }
-    recordUse(node);
+    if (read != Read.PEEK) {
+      recordUse(node);
+    }
     return onAccess.keeps() ? peek(node) : read(node, onAccess);
+  }
+
+  private @Nullable Object getInTurn(K key, Expiry onAccess, Read read) {
+    return afterRenewal(key, () -> getAtOnce(key, onAccess, read));
+  }
+
+  /**
+   * Repeats a read that has found an entry dead but claimed, and answered {@link #BUSY}. The entry
+   * was claimed alive, and the holder may be renewing it.
+   */
+  private @Nullable Object afterRenewal(K key, Supplier<@Nullable Object> read) {
+    try {
+      return inTurn(key, read, result -> result == BUSY);
+    } catch (WaitGraph.CycleException e) {
+      return null;
+    }
   }
 
   /** Does {@link #read} without an access, and its first round outside the loop. */
@@ -67,13 +101,26 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         : read(node, Expiry.KEEP);
   }
 
-  /** Reads the clock once, after all the entries: what is alive then was alive when it was read. */
   @Override
-  public @Nullable Object[] getAll(List<K> keys, Expiry onAccess) {
-    if (!onAccess.keeps()) {
-      return Store.super.getAll(keys, onAccess);
-    }
+  public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
     @Nullable Object[] values = new Object[keys.size()];
+    if (onAccess.keeps() && tryPeekAll(keys, values)) {
+      return Reply.of(values);
+    }
+    Arrays.setAll(values, i -> getAtOnce(keys.get(i), onAccess, Read.USE));
+    if (Arrays.stream(values).noneMatch(value -> value == BUSY)) {
+      return Reply.of(values);
+    }
+    return Reply.deferred(
+        () -> {
+          Arrays.setAll(
+              values, i -> values[i] == BUSY ? get(keys.get(i), onAccess, Read.USE) : values[i]);
+          return values;
+        });
+  }
+
+  /** Reads the clock once, after all the entries: what is alive then was alive when it was read. */
+  private boolean tryPeekAll(List<K> keys, @Nullable Object[] values) {
     long earliest = Expiry.NO_DEADLINE;
     for (int i = 0; i < values.length; i++) {
       K key = keys.get(i);
@@ -85,15 +132,10 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         earliest = Math.min(earliest, state == node.state() ? NodeState.deadline(state) : 0);
       }
     }
-    return clock.isBefore(earliest) ? values : Store.super.getAll(keys, onAccess);
+    return clock.isBefore(earliest);
   }
 
-  @Override
-  public boolean contains(K key) {
-    Node<K> node = table.find(key, Table.hash(key));
-    return node != null && peek(node) != null;
-  }
-
+  /** Returns the value, null, or {@link #BUSY} if the entry is dead but claimed. */
   private @Nullable Object read(Node<K> node, Expiry onAccess) {
     while (true) {
       long state = node.state();
@@ -107,7 +149,9 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       boolean slides = NodeState.yieldsTo(state, onAccess);
       long now = clock.nowFor(state, slides ? onAccess : Expiry.KEEP);
       if (NodeState.deadline(state) <= now) {
-        if (confirmDead(node, state)) {
+        if (NodeState.is(state, CLAIMED)) {
+          return BUSY;
+        } else if (confirmDead(node, state)) {
           return null;
         }
       } else if (!slides || trySlide(node, state, NodeState.after(state, onAccess, now), now)) {
@@ -139,27 +183,10 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       node.settledState();
       return false;
     }
-    if (NodeState.is(state, CLAIMED)) {
-      // It was claimed alive, and the holder may be renewing it.
-      try {
-        long patienceNanos = waits.patienceNanos();
-        while (isClaimedAndDead(node)) {
-          patienceNanos = awaitRelease(node, patienceNanos);
-        }
-        return false;
-      } catch (Waits.CycleException e) {
-        return true;
-      }
-    }
     // With the listeners' backlog full, it stays in the table with a deadline that no clock undoes.
     return observer.hasRoom()
         ? occupancy.tryExpire(node, state)
         : node.trySetState(state, NodeState.withDeadline(state, 0));
-  }
-
-  private boolean isClaimedAndDead(Node<K> node) {
-    long state = node.settledState();
-    return NodeState.is(state, CLAIMED) && NodeState.deadline(state) <= clock.now();
   }
 
   final void recordUse(Node<K> node) {
@@ -169,16 +196,21 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   }
 
   @Override
-  public long pexpireTime(K key) {
-    return describeDeadline(key, /* relative= */ false);
+  public Reply<Long> deadline(K key, boolean relative) {
+    Long answer = describeDeadline(key, relative);
+    return answer != null
+        ? Reply.of(answer)
+        : Reply.deferred(() -> describeAfterRenewal(key, relative));
   }
 
-  @Override
-  public long pttl(K key) {
-    return describeDeadline(key, /* relative= */ true);
+  private long describeAfterRenewal(K key, boolean relative) {
+    Object answer =
+        afterRenewal(key, () -> Objects.requireNonNullElse(describeDeadline(key, relative), BUSY));
+    return answer == null ? MayflyCache.NO_KEY : (Long) answer;
   }
 
-  private long describeDeadline(K key, boolean relative) {
+  /** Returns null if the entry is dead but claimed. */
+  private @Nullable Long describeDeadline(K key, boolean relative) {
     Node<K> node = table.find(key, Table.hash(key));
     while (node != null) {
       long state = node.settledState();
@@ -197,6 +229,9 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       if (deadline > now) {
         return relative ? deadline - now : deadline;
       }
+      if (NodeState.is(state, CLAIMED)) {
+        return null;
+      }
       if (confirmDead(node, state)) {
         break;
       }
@@ -204,14 +239,34 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     return MayflyCache.NO_KEY;
   }
 
-  final long awaitRelease(Node<K> node, long patienceNanos) {
-    for (int round = 0; round < SPINS_BEFORE_PARKING; round++) {
-      if (!NodeState.is(node.state(), CLAIMED)) {
-        return patienceNanos;
-      }
+  /** Repeats an attempt that has met a claim on the key, until it gives a result. */
+  final <T> T inTurn(K key, Supplier<@Nullable T> attempt) {
+    return Objects.requireNonNull(inTurn(key, attempt, Objects::isNull));
+  }
+
+  /** Likewise, for an attempt that may end with null. */
+  final <T> @Nullable T inTurn(
+      K key, Supplier<@Nullable T> attempt, Predicate<@Nullable T> isBusy) {
+    Supplier<@Nullable Reply<T>> boxed =
+        () -> {
+          T result = attempt.get();
+          return isBusy.test(result) ? null : Reply.of(result);
+        };
+    for (int round = 0; round < SPINS_BEFORE_PARKING && !waits.isOverdue(key); round++) {
       SpinLock.pause(round);
+      Reply<T> result = boxed.get();
+      if (result != null) {
+        return result.await();
+      }
     }
-    return waits.await(node, node::markAwaited, patienceNanos);
+    return waits.inTurn(key, boxed, () -> release(key)).await();
+  }
+
+  private Future<?> release(K key) {
+    Node<K> node = table.find(key, Table.hash(key));
+    return node == null
+        ? CompletableFuture.completedFuture(null)
+        : RELEASES.listen(node, node::markAwaited);
   }
 
   @Override
@@ -245,6 +300,9 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       long state = node.settledState();
       K key = node.key;
       Object value = peek(node);
+      if (key != null && value == BUSY) {
+        value = afterRenewal(key, () -> peek(node));
+      }
       if (key == null || value == null) {
         return null;
       }

@@ -2,21 +2,25 @@ package dev.mayfly.internal.heap;
 
 import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 import static dev.mayfly.internal.heap.NodeState.GONE;
+import static dev.mayfly.internal.heap.NodeState.TICKET;
 import static dev.mayfly.internal.heap.NodeState.WRITING;
+import static javax.cache.event.EventType.CREATED;
+import static javax.cache.event.EventType.UPDATED;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
+import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
+import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import java.util.List;
-import java.util.Objects;
-import java.util.OptionalLong;
-import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeapStore<K, V> extends HeapReader<K, V> {
   private static final int WRITES_PER_CLOCK_READING = 128;
+
+  // Constants, so that a plain write allocates nothing.
+  private static final Reply<@Nullable Object> WAS_PRESENT = Reply.of(PRESENT);
+  private static final Reply<@Nullable Object> WAS_BUSY = Reply.of(BUSY);
 
   private final Codec<K, V> codec;
   private final Sampler sampler;
@@ -56,163 +64,175 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   /** Gives the heap guard its turn. It may wait. */
-  void wrote(K key, @Nullable Object value) {
-    if (shedder != null && value != null) {
+  void wrote(K key, Object value) {
+    if (shedder != null) {
       shedder.wrote(key, value);
     }
   }
 
+  Node<K> newNode(K key, int hash, long state) {
+    K ownKey = codec.copyKey(key);
+    return weighted ? new Node.Weighted<>(hash, ownKey, state) : new Node<>(hash, ownKey, state);
+  }
+
   @Override
-  public @Nullable Object write(
-      K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
+  public Reply<@Nullable Object> write(
+      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
+    Object old = step(key, value, condition, onCreate, onUpdate);
+    if (old == null) {
+      return Reply.ofNull();
+    }
+    return old == BUSY ? WAS_BUSY : condition.returnsValue() ? Reply.of(old) : WAS_PRESENT;
+  }
+
+  private @Nullable Object step(
+      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
     int hash = Table.hash(key);
     while (true) {
-      Node<K> node = findUnclaimed(key, hash);
+      Node<K> node = table.find(key, hash);
       if (node == null) {
-        if (value == null || !mode.applies(false) || tryCreate(key, hash, value, onCreate)) {
+        if (value == null || !condition.applies(false) || tryCreate(key, hash, value, onCreate)) {
           return null;
         }
         continue;
       }
       long state = node.settledState();
+      Object old = node.value();
+      if (NodeState.is(state, CLAIMED)
+          || (old != null && condition instanceof Condition.IfEqual c && !equal(c, old))) {
+        return BUSY;
+      }
       long now = clock.nowFor(state, onUpdate);
       if (!mayWrite(node, state, now)) {
         continue;
       }
-      if (!mode.applies(true)) {
-        return node;
+      if (!condition.applies(true)) {
+        return PRESENT;
       }
-      Object old =
-          value == null
-              ? occupancy.tryRemove(node, state)
-              : tryUpdate(node, state, value, NodeState.after(state, onUpdate, now));
-      if (old != null) {
-        wrote(key, value);
-        return old;
+      long next = NodeState.after(state, onUpdate, now) & ~TICKET;
+      if (!node.tryBeginWrite(state, next)) {
+        continue;
       }
+      if (node.value() != old) {
+        // The version has wrapped. Nobody has acted on the earlier deadline without waiting.
+        node.endWrite(state);
+        continue;
+      }
+      if (value == null) {
+        occupancy.remove(node).deliver();
+      } else {
+        finishStep(key, node, value, state, next, now);
+      }
+      return old;
+    }
+  }
+
+  private boolean equal(Condition.IfEqual condition, Object stored) {
+    try {
+      return condition.expected().equals(codec.decode(stored));
+    } catch (RuntimeException e) {
+      // The entry may be dead or changing. If not, the same happens again under the claim.
+      return false;
     }
   }
 
   /** Overwrites a run of live entries by one reading of the clock, and writes the rest singly. */
   @Override
-  public void putAll(List<K> keys, List<Object> values, Expiry onCreate, Expiry onUpdate) {
+  public Reply<@Nullable Object[]> writeAll(
+      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate) {
+    @Nullable Object[] old = new Object[values.length];
     long now = 0;
-    for (int i = 0; i < keys.size(); i++) {
+    for (int i = 0; i < old.length; i++) {
       K key = keys.get(i);
-      Node<K> node = table.find(key, Table.hash(key));
-      if (node != null) {
+      Object value = values[i];
+      Node<K> node = value == null ? null : table.find(key, Table.hash(key));
+      if (value != null && node != null) {
         long state = node.state();
         if (now == 0 || i % WRITES_PER_CLOCK_READING == 0) {
           now = clock.nowFor(state, onUpdate);
         }
-        if (isFreeAndAlive(state, now)
-            && tryUpdate(node, state, values.get(i), NodeState.after(state, onUpdate, now))
-                != null) {
-          wrote(key, values.get(i));
+        long next = NodeState.after(state, onUpdate, now) & ~TICKET;
+        if (isFreeAndAlive(node, state, now) && node.tryBeginWrite(state, next)) {
+          finishStep(key, node, value, state, next, now);
+          old[i] = PRESENT;
           continue;
         }
       }
-      write(key, values.get(i), WriteMode.ALWAYS, onCreate, onUpdate);
+      old[i] = step(key, value, WriteMode.ALWAYS, onCreate, onUpdate);
       now = 0;
     }
+    return Reply.of(old);
   }
 
   private boolean tryCreate(K key, int hash, Object value, Expiry expiry) {
-    K ownKey = codec.copyKey(key);
     long now = clock.nowFor(NodeState.FRESH, expiry);
     long state = NodeState.after(NodeState.FRESH, expiry, now);
-    Node<K> node = new Node<>(hash, ownKey, value, state);
+    // Linked in the middle of a write, and with its deadline, which its segment thus learns.
+    Node<K> node = newNode(key, hash, state | WRITING);
     if (!table.link(key, node)) {
       return false;
     }
-    occupancy.count(1);
     try {
       deadlines.added(NodeState.deadline(state));
     } finally {
-      occupancy.settle(node, 1, now);
+      finishStep(key, node, value, state, state, now);
     }
-    wrote(key, value);
     return true;
   }
 
-  /** Changes the deadline, and the value unless it is null. Returns the old value on success. */
-  private @Nullable Object tryUpdate(Node<K> node, long state, @Nullable Object value, long next) {
-    if (!node.tryBeginWrite(state, next)) {
-      return null;
-    }
-    Object old = value == null ? node.value() : node.swapValue(value);
-    node.endWrite(next);
-    deadlines.moved(node, state, next);
-    recordUse(node);
-    return old;
-  }
-
-  @Override
-  public @Nullable PendingEvent tryReplace(
-      K key, @Nullable V expected, @Nullable V value, Expiry onUpdate) {
-    Node<K> node = table.find(key, Table.hash(key));
-    if (node == null) {
-      return null;
-    }
-    // Read before the comparison, so that the CAS fails if anyone has written since.
-    long state = node.state();
-    Object old = node.value();
-    Object stored;
+  /** Ends a write that the caller has begun, and queues its event before another write can. */
+  void finishStep(K key, Node<K> node, Object value, long state, long next, long now) {
+    Object old = node.swapValue(value);
+    PendingEvent event = PendingEvent.NONE;
     try {
-      if (old == null
-          || NodeState.is(state, CLAIMED | WRITING)
-          || (expected != null && !expected.equals(codec.decode(old)))) {
-        return null;
+      try {
+        if (old == null) {
+          occupancy.count(1);
+        }
+        event = node.report(observer, old == null ? CREATED : UPDATED, old, value);
+      } finally {
+        node.endWrite(next);
+        deadlines.moved(node, state, next);
+        if (old == null) {
+          occupancy.settle(node, 1, now);
+        } else {
+          recordUse(node);
+        }
       }
-      stored = value == null ? null : codec.encode(value);
-    } catch (RuntimeException e) {
-      // The entry may be dead or changing. If not, the same happens again under the claim.
-      return null;
-    }
-    // Already here, since nothing that can fail may follow the notice.
-    wrote(key, stored);
-    long now = clock.nowFor(state, onUpdate);
-    long next = NodeState.after(state, onUpdate, now);
-    if (!isFreeAndAlive(state, now) || !node.tryBeginWrite(state, next)) {
-      return null;
-    }
-    if (node.value() != old) {
-      // The version has wrapped. Nobody has acted on the earlier deadline without waiting for this.
-      node.endWrite(state);
-      return null;
-    }
-    return stored == null ? occupancy.remove(node) : replace(node, stored, state, next);
-  }
-
-  /** Ends a write, and queues its event before another write can. */
-  private PendingEvent replace(Node<K> node, Object stored, long state, long next) {
-    try {
-      Object old = node.swapValue(stored);
-      deadlines.moved(node, state, next);
-      recordUse(node);
-      K ownKey = Objects.requireNonNull(node.key);
-      return observer.changed(EventType.UPDATED, ownKey, node.hash, old, stored);
+      wrote(key, value);
     } finally {
-      node.endWrite(next);
+      event.deliver();
     }
   }
 
   @Override
-  public @Nullable Object expire(K key, Expiry expiry, ExpireCondition condition) {
+  public Reply<@Nullable Object> expire(K key, Expiry expiry, ExpireCondition condition) {
+    return Reply.of(tryExpire(key, expiry, condition));
+  }
+
+  private @Nullable Object tryExpire(K key, Expiry expiry, ExpireCondition condition) {
     int hash = Table.hash(key);
-    for (Node<K> node; (node = findUnclaimed(key, hash)) != null; ) {
+    for (Node<K> node; (node = table.find(key, hash)) != null; ) {
       long state = node.settledState();
       long now = clock.nowFor(state, expiry);
-      if (!mayWrite(node, state, now)) {
-        continue;
-      }
       long next = NodeState.after(state, expiry, now);
-      if (!condition.allows(NodeState.deadline(state), NodeState.deadline(next))) {
+      boolean past = NodeState.deadline(next) <= now;
+      if (NodeState.is(state, CLAIMED)) {
+        return BUSY;
+      } else if (!past && node.isPlaceholder(state)) {
+        // Only a deadline that ends the entry overtakes its load.
+        return null;
+      } else if (!mayWrite(node, state, now)) {
+        continue;
+      } else if (!condition.allows(NodeState.deadline(state), NodeState.deadline(next))) {
         return null;
       }
-      boolean past = NodeState.deadline(next) <= now;
-      Object value = tryUpdate(node, state, null, past ? NodeState.withDeadline(next, 0) : next);
-      if (value != null) {
+      next = past ? NodeState.withDeadline(next, 0) : next;
+      if (node.tryBeginWrite(state, next)) {
+        Object value = node.value();
+        node.endWrite(next);
+        deadlines.moved(node, state, next);
+        recordUse(node);
         if (past) {
           occupancy.tryExpire(node, node.settledState());
         }
@@ -223,88 +243,70 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   @Override
-  public Claim<K> claim(K key) {
-    return Objects.requireNonNull(claim(key, /* wait= */ true));
+  public @Nullable Claim<K> claim(K key, boolean wait) {
+    Claim<K> claim = waits.isOverdue(key) ? null : tryClaim(key);
+    return claim != null || !wait ? claim : inTurn(key, () -> tryClaim(key));
   }
 
-  @Override
-  public @Nullable Claim<K> tryClaim(K key) {
-    return claim(key, /* wait= */ false);
-  }
-
-  private @Nullable Claim<K> claim(K key, boolean wait) {
+  private @Nullable Claim<K> tryClaim(K key) {
     int hash = Table.hash(key);
     while (true) {
-      Node<K> node = wait ? findUnclaimed(key, hash) : table.find(key, hash);
+      Node<K> node = table.find(key, hash);
       if (node == null) {
-        K ownKey = codec.copyKey(key);
-        long state = NodeState.FRESH | CLAIMED;
-        node =
-            weighted
-                ? new Node.Weighted<>(hash, ownKey, state)
-                : new Node<>(hash, ownKey, null, state);
+        node = newNode(key, hash, NodeState.FRESH | CLAIMED);
         if (table.link(key, node)) {
           return HeapClaim.of(this, key, node, null);
         }
         continue;
       }
       long state = node.settledState();
-      if (!wait && NodeState.is(state, CLAIMED)) {
+      if (NodeState.is(state, CLAIMED)) {
         return null;
       }
       if (mayWrite(node, state, clock.nowFor(state, Expiry.KEEP))
           && node.tryBeginWrite(state, state)) {
-        // Read inside a write. Before it, the version could wrap under a stalled thread; after it,
-        // a clearing could take the value away.
-        Object value = node.value();
-        node.endWrite(state | CLAIMED);
-        recordUse(node);
-        return HeapClaim.of(this, key, node, value);
+        return HeapClaim.take(this, key, node, state);
       }
     }
   }
 
-  private static boolean isFreeAndAlive(long state, long now) {
-    return !NodeState.is(state, CLAIMED | WRITING | GONE) && NodeState.deadline(state) > now;
+  @Override
+  public Reply<Lookup<K>> ticket(K key, Ticket.Purpose purpose, boolean wait) {
+    Lookup<K> lookup = HeapTicket.tryTake(this, key, purpose);
+    return lookup != null || !wait
+        ? Reply.of(lookup != null ? lookup : new Lookup.Busy<>())
+        : Reply.deferred(() -> inTurn(key, () -> HeapTicket.tryTake(this, key, purpose)));
   }
 
-  /** Whether a writer may act on this settled state. Expires the entry if it is free and dead. */
+  private static boolean isFreeAndAlive(Node<?> node, long state, long now) {
+    return !NodeState.is(state, CLAIMED | WRITING | GONE)
+        && NodeState.deadline(state) > now
+        && node.value() != null;
+  }
+
+  /**
+   * Whether a writer may act on this settled state. If not, it clears away a dead entry or a load's
+   * placeholder, for the writer's next round.
+   */
   private boolean mayWrite(Node<K> node, long state, long now) {
-    if (isFreeAndAlive(state, now)) {
+    if (isFreeAndAlive(node, state, now)) {
       return true;
+    } else if (node.isPlaceholder(state)) {
+      occupancy.tryDropPlaceholder(node, state);
+    } else if (NodeState.deadline(state) <= now) {
+      occupancy.tryExpire(node, state);
     }
-    occupancy.tryExpire(node, state);
     return false;
   }
 
-  private @Nullable Node<K> findUnclaimed(K key, int hash) {
-    Node<K> node = table.find(key, hash);
-    return node == null || !NodeState.is(node.state(), CLAIMED) ? node : awaitUnclaimed(key, node);
-  }
-
-  private @Nullable Node<K> awaitUnclaimed(K key, Node<K> claimed) {
-    long patienceNanos = waits.patienceNanos();
-    Node<K> node = claimed;
-    while (node != null && NodeState.is(node.state(), CLAIMED)) {
-      patienceNanos = awaitRelease(node, patienceNanos);
-      node = table.find(key, claimed.hash);
+  @Override
+  public long drop(Drop how) {
+    Clearing<K> clearing = new Clearing<>(this, table);
+    if (how == Drop.LOADS) {
+      clearing.overtakeLoads();
+      return 0;
     }
-    return node;
-  }
-
-  @Override
-  public void cancelLoads() {
-    new Clearing<>(this, table).cancelLoads();
-  }
-
-  @Override
-  public void clear() {
-    new Clearing<>(this, table).dropAll(/* exactly= */ false);
-  }
-
-  @Override
-  public OptionalLong removeAllAtOnce() {
-    return OptionalLong.of(new Clearing<>(this, table).dropAll(/* exactly= */ true));
+    return clearing.dropAll(/* exactly= */ how == Drop.ENTRIES);
   }
 
   @Override
@@ -318,6 +320,6 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     if (shedder != null) {
       shedder.close();
     }
-    clear();
+    drop(Drop.SILENTLY);
   }
 }

@@ -5,20 +5,25 @@ import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 import static dev.mayfly.internal.heap.NodeState.GONE;
 import static dev.mayfly.internal.heap.NodeState.WRITING;
 
+import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.PendingEvent;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
 import java.util.function.Consumer;
+import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key in 40 bytes: its entry, its claim and its link in the table. A node without a value
- * stands for a claim on an absent key.
+ * stands for a claim or a ticket on an absent key.
  *
  * <p>Value and deadline are two fields, and a reader must never pair one write's value with another
- * write's deadline. So a write has three steps: {@link #tryBeginWrite} shows the earlier of the two
- * deadlines, the value changes, and the new deadline appears with a new version. A reader reads the
- * state, the value, and the state again. If the two states are equal, the value lives at least
- * until that deadline, even in the middle of a write, so a hit never waits for a writer.
+ * write's deadline. So they form a seqlock whose readers never wait, and a write has three steps:
+ * {@link #tryBeginWrite} shows the earlier of the two deadlines, the value changes, and the new
+ * deadline appears with a new version. A reader reads the state, the value, and the state again. If
+ * the two states are equal, the value lives at least until that deadline, even in the middle of a
+ * write, so a hit never waits for a writer.
  *
  * <p>An immutable pair would be shorter, but costs 24 more bytes, a cache miss on each read and an
  * allocation on each write. LockFreeReadsTest races that read against writes.
@@ -45,11 +50,10 @@ class Node<K> {
   /** See {@link Usage}. Racy by design: a lost update costs only a little accuracy. */
   short usage;
 
-  Node(int hash, @Nullable K key, @Nullable Object value, long state) {
+  Node(int hash, @Nullable K key, long state) {
     this.hash = hash;
     this.key = key;
-    // Plain stores, since linking the node publishes them.
-    VALUE.set(this, value);
+    // A plain store, since linking the node publishes it.
     STATE.set(this, state);
   }
 
@@ -112,7 +116,21 @@ class Node<K> {
 
   /** Starts the write that removes the node, unless it is in use or has changed. */
   final boolean tryTake(long expected) {
-    return !NodeState.is(expected, CLAIMED | WRITING | GONE) && tryBeginWrite(expected, expected);
+    return !NodeState.is(expected, CLAIMED | WRITING | GONE)
+        && value != null
+        && tryBeginWrite(expected, expected);
+  }
+
+  /** Whether it stands for a load of an absent key, unless its state has changed from this one. */
+  final boolean isPlaceholder(long settled) {
+    return value == null && !NodeState.is(settled, CLAIMED | GONE);
+  }
+
+  /** Queues an event of this key, which the caller must hold. */
+  final PendingEvent report(
+      Observer<K> observer, EventType type, @Nullable Object oldValue, @Nullable Object newValue) {
+    K own = Objects.requireNonNull(key);
+    return observer.changed(type, own, own, hash, oldValue, newValue);
   }
 
   /** Ends a write that {@link #tryTake} began, and leaves the node as it was. */
@@ -166,7 +184,7 @@ class Node<K> {
     int weight;
 
     Weighted(int hash, K key, long state) {
-      super(hash, key, null, state);
+      super(hash, key, state);
     }
 
     @Override

@@ -8,8 +8,8 @@ import dev.mayfly.internal.time.Expiry;
  * against an {@code expire}, the sampler against a renewal.
  *
  * <pre>
- *  63         16 15      6 5    4         3       2       1       0
- * [  deadline   | version |GONE|CANCELLED|AWAITED|WRITING|CLAIMED|EXPLICIT]
+ *  63      16 15    8 7       6      5    4         3       2       1       0
+ * [ deadline  |version|LOADING|TICKET|GONE|CANCELLED|AWAITED|WRITING|CLAIMED|EXPLICIT]
  * </pre>
  *
  * <p>LinearizabilityTest and LockFreeReadsTest run those races.
@@ -33,7 +33,13 @@ final class NodeState {
   /** The node has left the table for good. */
   static final long GONE = 1 << 5;
 
-  private static final long VERSION_STEP = 1 << 6;
+  /** A load has a ticket that no write has voided; see {@link HeapTicket}. */
+  static final long TICKET = 1 << 6;
+
+  /** A load is running, overtaken or not, and others may wait for it. */
+  static final long LOADING = 1 << 7;
+
+  private static final long VERSION_STEP = 1 << 8;
   private static final int DEADLINE_SHIFT = 16;
   private static final long BELOW_DEADLINE = (1 << DEADLINE_SHIFT) - 1;
   private static final long VERSION = BELOW_DEADLINE & -VERSION_STEP;

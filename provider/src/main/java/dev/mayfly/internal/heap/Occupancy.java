@@ -164,9 +164,18 @@ final class Occupancy<K> {
     return drop(node);
   }
 
+  /** Ends a load's ticket on an absent key, unless its placeholder has changed. */
+  boolean tryDropPlaceholder(Node<K> node, long state) {
+    if (!node.tryBeginWrite(state, state)) {
+      return false;
+    }
+    drop(node);
+    return true;
+  }
+
   /** Takes a claimed node's value and deadline away, adds the flags, and leaves the claim. */
   boolean tryEmpty(Node<K> node, long state, long flags) {
-    long next = NodeState.after(state, Expiry.NEVER, 0) | flags;
+    long next = (NodeState.after(state, Expiry.NEVER, 0) & ~NodeState.TICKET) | flags;
     if (!node.tryBeginWrite(state, next)) {
       return false;
     }
@@ -207,7 +216,7 @@ final class Occupancy<K> {
       if (type == EventType.EXPIRED) {
         observer.countExpiration(sampled);
       }
-      return observer.changed(type, Objects.requireNonNull(taken.key), taken.hash, value, null);
+      return taken.report(observer, type, value, null);
     } finally {
       unlink(taken);
     }

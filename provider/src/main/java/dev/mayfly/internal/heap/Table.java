@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash table of nodes that readers search without a lock, and that grows and shrinks one small
- * {@link Segment} at a time, so that no call pays for the size of the whole.
+ * {@link Segment} at a time, so that no call pays for the size of the whole. This is extendible
+ * hashing (Fagin et al., 1979), with chains in place of pages of fixed size.
  *
  * <p>Chains are sorted by hash, so resizing never moves a node, which matters because a node is
  * also its key's claim. Growing and splitting cut chains in two, and shrinking joins neighbours. A

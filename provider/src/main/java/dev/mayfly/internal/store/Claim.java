@@ -4,6 +4,7 @@ import dev.mayfly.CacheFullException;
 import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,60 +12,48 @@ import org.jspecify.annotations.Nullable;
  * alive when claimed stays so for the holder, whatever the clock does.
  *
  * <p>A store's subclass queues each change's event with its {@link Observer} as it makes the
- * change. This class keeps the list of what each thread holds, which costs a store nothing per
- * entry and is all that {@link Waits} needs to find a cycle. CallbackFaultTest shows that no
- * failure leaks a claim.
+ * change. CallbackFaultTest shows that no failure leaks a claim.
  */
-public abstract class Claim<K> implements AutoCloseable {
-  private final Store<K, ?> store;
+public abstract class Claim<K> extends Hold implements AutoCloseable {
+  private final Waits waits;
   private final K key;
-  private final Object resource;
-
-  // Confined to the holder's thread.
-  private final @Nullable Object[] slots = Activity.slotsToWrite();
-  private @Nullable Claim<?> older;
-  private @Nullable Claim<?> newer;
-  private boolean released;
+  private final Object identity;
 
   /**
    * Records that the current thread holds {@code key}.
    *
-   * @param resource what other threads pass to {@link Waits#await} to wait for this key
+   * @param identity what other threads pass to the store's {@code waits} to queue for this key
    */
-  protected Claim(Store<K, ?> store, K key, Object resource) {
-    this.store = store;
+  protected Claim(Waits waits, K key, Object identity) {
+    this.waits = waits;
     this.key = key;
-    this.resource = resource;
-    older = (Claim<?>) slots[Activity.NEWEST_CLAIM];
-    if (older != null) {
-      older.newer = this;
-    }
-    slots[Activity.NEWEST_CLAIM] = this;
+    this.identity = identity;
+    enter();
   }
 
-  /** Returns the claims that the current thread holds on {@code store}. */
+  /** Returns the claims that the current thread holds on a store. */
   @SuppressWarnings("unchecked") // A claim has its store's key type.
   public static <K> List<Claim<K>> heldOn(Store<K, ?> store) {
     List<Claim<K>> claims = new ArrayList<>();
-    for (Claim<?> claim : held()) {
-      if (claim.store == store) {
+    for (Hold hold : Hold.all()) {
+      if (hold instanceof Claim<?> claim && claim.store() == store) {
         claims.add((Claim<K>) claim);
       }
     }
     return claims;
   }
 
-  static List<Claim<?>> held() {
-    List<Claim<?>> claims = new ArrayList<>();
-    for (Claim<?> claim = Activity.newestClaim(); claim != null; claim = claim.older) {
-      claims.add(claim);
-    }
-    return claims;
+  @Override
+  final Object pin() {
+    return waits.pin(identity);
   }
 
-  final Object resource() {
-    return resource;
+  @Override
+  final void unpin(Object queue) {
+    waits.unpin(queue);
   }
+
+  protected abstract Store<K, ?> store();
 
   /** Returns the key as the caller passed it. */
   public final K key() {
@@ -92,8 +81,11 @@ public abstract class Claim<K> implements AutoCloseable {
    */
   public abstract boolean set(Object value, int weight, Expiry expiry);
 
-  /** Lets a store that learns only at the release that it is full drop the last {@link #set}. */
-  public void dropIfFull() {}
+  /**
+   * Lets a store that sends its changes at the release give a failure to {@code handler}, and throw
+   * it only if that returns false.
+   */
+  public void tolerate(Predicate<StoreFailure> handler) {}
 
   /** Moves a present entry's deadline. An explicit deadline yields only to an explicit expiry. */
   public abstract void touch(Expiry expiry);
@@ -114,19 +106,9 @@ public abstract class Claim<K> implements AutoCloseable {
 
   /** Lets go of the key but leaves the listeners to {@link #close}, as bulk calls need. */
   public final void release() {
-    if (released) {
-      return;
+    if (exit()) {
+      unlock();
     }
-    released = true;
-    if (older != null) {
-      older.newer = newer;
-    }
-    if (newer != null) {
-      newer.older = older;
-    } else {
-      slots[Activity.NEWEST_CLAIM] = older;
-    }
-    unlock();
   }
 
   /**

@@ -1,34 +1,32 @@
 package dev.mayfly.internal.store;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Parks threads that want a claimed key, and refuses a wait that could never end.
+ * One cache's waiting: a queue for each claimed key that is wanted, and the limit on any wait.
  *
- * <p>Every thread in a cycle is waiting, so only waiters say what they hold. An uncontended claim
- * therefore records no owner and never comes here. The maps span the JVM because a cycle may span
- * caches and managers; they are empty while nobody waits, and {@code LOCK} guards them.
- * NestedCallTest covers cycles, and WaiterTest interrupts and timeouts.
+ * <p>Waiters are served in the order of their coming. Only the first in a queue watches the claim,
+ * so a release wakes one thread. A newcomer may take a free key ahead of them, which keeps a busy
+ * key from idling while a thread wakes, but not once the first has waited a millisecond: the rule
+ * of Go's mutex. WaiterTest covers the order, interrupts and time-outs.
  */
 public final class Waits {
-  private static final Object LOCK = new Object();
-  private static final IdentityHashMap<Object, List<Thread>> WAITERS = new IdentityHashMap<>();
-
-  /** From each resource that a waiter holds to the one that it wants. */
-  private static final IdentityHashMap<Object, Object> WANTED_BY_HOLDER = new IdentityHashMap<>();
-
-  /** From each thread that waits inside a listener to the resource that it wants. */
-  private static final IdentityHashMap<Thread, Object> WANTED_BY_LISTENER = new IdentityHashMap<>();
+  private static final long OVERDUE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final String CLAIMED_KEY = "a key that another thread or another instance holds";
 
   private final String cacheName;
   private final long timeoutNanos;
+  private final ConcurrentHashMap<KeyQueue, KeyQueue> queues = new ConcurrentHashMap<>();
 
   public Waits(String cacheName, Duration timeout) {
     this.cacheName = cacheName;
@@ -36,122 +34,154 @@ public final class Waits {
   }
 
   /** Returns how long one operation may wait in all. */
-  public long patienceNanos() {
+  public long timeoutNanos() {
     return timeoutNanos;
   }
 
+  /** Whether a newcomer must queue for this key even if it is free. */
+  public boolean isOverdue(Object key) {
+    KeyQueue queue = queues.isEmpty() ? null : queues.get(new KeyQueue(key));
+    return queue != null
+        && queue.turn.isLocked()
+        && System.nanoTime() - queue.firstSinceNanos > OVERDUE_NANOS;
+  }
+
   /**
-   * Waits for one {@link #wake} of {@code resource}. It may return early, so callers loop.
+   * Queues for a key, and once first in its queue, repeats {@code attempt} until it succeeds.
    *
-   * @param stillHeld asked once the thread is registered; if it says true, a wake must follow
-   * @return what is left of {@code patienceNanos}
-   * @throws CycleException if the holder is this thread or waits for it
-   * @throws CacheException if patience has run out or the thread is interrupted
+   * @param released returns what completes when the key's present claim may have ended
+   * @throws WaitGraph.CycleException if the key's holder is this thread or waits for it
+   * @throws CacheException if patience runs out or the thread is interrupted
    */
-  public long await(Object resource, BooleanSupplier stillHeld, long patienceNanos) {
-    List<Claim<?>> held = Claim.held();
-    long start = System.nanoTime();
+  public <T> T inTurn(
+      Object key, Supplier<@Nullable T> attempt, Supplier<? extends Future<?>> released) {
+    long startNanos = System.nanoTime();
+    KeyQueue queue = pin(key);
     try {
-      register(resource, held);
-      if (stillHeld.getAsBoolean()) {
-        requirePatience(patienceNanos, "a key that another thread holds");
-        LockSupport.parkNanos(resource, patienceNanos);
-      }
+      return WaitGraph.waitingFor(
+          queue, cacheName, () -> inTurn(queue, startNanos, attempt, released));
     } finally {
-      unregister(resource, held);
+      unpin(queue);
     }
-    return patienceNanos - (System.nanoTime() - start);
   }
 
-  /** Throws if a thread that is about to wait for {@code what} should give up instead. */
-  public void requirePatience(long patienceNanos, String what) {
+  private <T> T inTurn(
+      KeyQueue queue,
+      long startNanos,
+      Supplier<@Nullable T> attempt,
+      Supplier<? extends Future<?>> released) {
+    try {
+      while (!queue.turn.tryLock(patienceLeft(startNanos, CLAIMED_KEY), TimeUnit.NANOSECONDS)) {}
+    } catch (InterruptedException e) {
+      throw interrupted(CLAIMED_KEY);
+    }
+    try {
+      queue.firstSinceNanos = startNanos;
+      // Others wait for this thread now, so it must leave listeners to a worker.
+      queue.enter();
+      T result;
+      while ((result = attempt.get()) == null) {
+        await(released.get(), startNanos, CLAIMED_KEY);
+      }
+      return result;
+    } finally {
+      queue.exit();
+      queue.turn.unlock();
+    }
+  }
+
+  /** Waits for another's load, and returns its outcome. */
+  public @Nullable Object join(Lookup.Loading<?> load, long startNanos) {
+    return WaitGraph.waitingFor(
+        load.resource(), cacheName, () -> await(load.outcome(), startNanos, "another call's load"));
+  }
+
+  private <T> T await(Future<T> signal, long startNanos, String what) {
+    while (true) {
+      try {
+        return signal.get(patienceLeft(startNanos, what), TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        throw interrupted(what);
+      } catch (TimeoutException e) {
+        // The next round says so.
+      } catch (ExecutionException e) {
+        throw new AssertionError("A signal never fails", e);
+      }
+    }
+  }
+
+  /** Returns how much longer a wait for {@code what} may last, or throws if it must end. */
+  public long patienceLeft(long startNanos, String what) {
     if (Thread.currentThread().isInterrupted()) {
-      throw new CacheException(
-          "Cache '%s' was interrupted while waiting for %s.".formatted(cacheName, what),
-          new InterruptedException());
+      throw interrupted(what);
     }
-    if (patienceNanos <= 0) {
-      throw new CacheException(
-          "Cache '%s' gave up after %d ms of waiting for %s. Look for a stuck loader, writer, processor or listener, or raise claim-timeout."
-              .formatted(cacheName, timeoutNanos / 1_000_000, what));
+    long leftNanos = timeoutNanos - (System.nanoTime() - startNanos);
+    if (leftNanos <= 0) {
+      throw timedOut(what);
     }
+    return leftNanos;
   }
 
-  /** Wakes every thread that waits for {@code resource}. */
-  public static void wake(Object resource) {
-    List<Thread> threads;
-    synchronized (LOCK) {
-      threads = WAITERS.remove(resource);
-    }
-    if (threads != null) {
-      threads.forEach(LockSupport::unpark);
-    }
+  public CacheException timedOut(String what) {
+    return new CacheException(
+        "Cache '%s' gave up after %d ms of waiting for %s. Look for a stuck loader, writer, processor or listener, or raise claim-timeout."
+            .formatted(cacheName, timeoutNanos / 1_000_000, what));
   }
 
-  /** Whether a listener waits, perhaps behind other holders, for a key that this thread holds. */
-  public static boolean holdsUpListener() {
-    List<Claim<?>> held = Claim.held();
-    synchronized (LOCK) {
-      for (Object wanted : WANTED_BY_LISTENER.values()) {
-        Object last = wanted;
-        // This ends, because register refuses the wait that would close a cycle.
-        for (Object next = wanted; next != null; next = WANTED_BY_HOLDER.get(next)) {
-          last = next;
-        }
-        for (Claim<?> claim : held) {
-          if (claim.resource() == last) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
+  private CacheException interrupted(String what) {
+    Thread.currentThread().interrupt();
+    return new CacheException(
+        "Cache '%s' was interrupted while waiting for %s.".formatted(cacheName, what),
+        new InterruptedException());
   }
 
-  private void register(Object resource, List<Claim<?>> held) {
-    synchronized (LOCK) {
-      for (Claim<?> claim : held) {
-        WANTED_BY_HOLDER.put(claim.resource(), resource);
-      }
-      Object next = resource;
-      for (int steps = 1; next != null && steps <= WANTED_BY_HOLDER.size(); steps++) {
-        next = WANTED_BY_HOLDER.get(next);
-        if (next == resource) {
-          // Forgotten before the lock is left, so that only one thread of the cycle is refused.
-          unregister(resource, held);
-          throw new CycleException(cacheName, steps == 1);
-        }
-      }
-      if (Activity.listeningTo() != null) {
-        WANTED_BY_LISTENER.put(Thread.currentThread(), resource);
-      }
-      WAITERS.computeIfAbsent(resource, unused -> new ArrayList<>()).add(Thread.currentThread());
-    }
+  /** Returns the key's queue, which stays its only one until {@link #unpin}. */
+  KeyQueue pin(Object key) {
+    return queues.compute(
+        new KeyQueue(key),
+        (fresh, existing) -> {
+          KeyQueue queue = existing != null ? existing : fresh;
+          queue.pins++;
+          return queue;
+        });
   }
 
-  private static void unregister(Object resource, List<Claim<?>> held) {
-    synchronized (LOCK) {
-      for (Claim<?> claim : held) {
-        WANTED_BY_HOLDER.remove(claim.resource());
-      }
-      WANTED_BY_LISTENER.remove(Thread.currentThread());
-      List<Thread> threads = WAITERS.get(resource);
-      if (threads != null && threads.remove(Thread.currentThread()) && threads.isEmpty()) {
-        WAITERS.remove(resource);
-      }
-    }
+  void unpin(Object queue) {
+    queues.computeIfPresent((KeyQueue) queue, (same, own) -> --own.pins == 0 ? null : own);
   }
 
-  /** Refuses a wait that could never end. */
-  public static final class CycleException extends CacheException {
-    private static final long serialVersionUID = 1L;
+  /** Equal to another for an equal key. It keeps its hash, so it is found even if that changes. */
+  static final class KeyQueue extends Hold {
+    private final Object key;
+    private final int hash;
+    private final ReentrantLock turn = new ReentrantLock(/* fair= */ true);
+    private volatile long firstSinceNanos;
 
-    private CycleException(String cacheName, boolean ownKey) {
-      super(
-          (ownKey
-                  ? "A loader, writer or processor of cache '%s' asked for the key it is working on, which would never finish. Use the entry it was given, or read the key from its source."
-                  : "A call on cache '%s' asked for a key whose holder waits for a key that this thread holds: a cycle that would never finish. Make loaders, writers and processors take keys in one order.")
-              .formatted(cacheName));
+    /** Changed only inside the map's atomic updates. */
+    private int pins;
+
+    private KeyQueue(Object key) {
+      this.key = key;
+      hash = key.hashCode();
+    }
+
+    @Override
+    Object pin() {
+      // The first in the queue does not hold the key, so this is no edge of any cycle.
+      return turn;
+    }
+
+    @Override
+    void unpin(Object resource) {}
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof KeyQueue that && Objects.equals(key, that.key);
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.mayfly.internal.store;
 
 /** When a single-key write or removal applies, and what its caller learns of the old entry. */
-public enum WriteMode {
+public enum WriteMode implements Condition {
   /** {@code put} and {@code remove}. */
   ALWAYS,
   /** {@code getAndPut} and {@code getAndRemove}. */
@@ -13,11 +13,12 @@ public enum WriteMode {
   /** {@code getAndReplace}. */
   GET_IF_PRESENT;
 
+  @Override
   public boolean applies(boolean present) {
     return present ? this != IF_ABSENT : this != IF_PRESENT && this != GET_IF_PRESENT;
   }
 
-  /** Whether the caller needs the old value, rather than only whether there was one. */
+  @Override
   public boolean returnsValue() {
     return this == GET_ALWAYS || this == GET_IF_PRESENT;
   }

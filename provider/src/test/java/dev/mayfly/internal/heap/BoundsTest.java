@@ -251,7 +251,9 @@ class BoundsTest {
     cache.loadAll(all.keySet(), true, loaded);
 
     assertThat(loaded).succeedsWithin(Duration.ofMinutes(1));
-    assertThat(contents(cache)).hasSize(1000).doesNotContainValue("v");
+    assertThat(contents(cache)).isEmpty();
+    cache.putAll(all);
+    assertThat(contents(cache)).isEqualTo(all);
   }
 
   @Test

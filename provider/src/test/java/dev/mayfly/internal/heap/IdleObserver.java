@@ -7,19 +7,12 @@ import javax.cache.event.EventType;
 /** Has room for every event and ignores it. A test overrides the answer that it is about. */
 class IdleObserver<K> implements Observer<K> {
   @Override
-  public boolean wants(EventType type) {
+  public boolean hasListeners() {
     return true;
   }
 
   @Override
-  public boolean wantsOldValues() {
-    return false;
-  }
-
-  @Override
-  public boolean mayWait() {
-    return false;
-  }
+  public void onListenersChanged(Runnable action) {}
 
   @Override
   public boolean hasRoom() {
@@ -27,7 +20,8 @@ class IdleObserver<K> implements Observer<K> {
   }
 
   @Override
-  public PendingEvent changed(EventType type, K key, int hash, Object oldValue, Object value) {
+  public PendingEvent changed(
+      EventType type, K key, Object identity, int hash, Object oldValue, Object value) {
     return PendingEvent.NONE;
   }
 

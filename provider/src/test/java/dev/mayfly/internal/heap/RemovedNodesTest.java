@@ -4,6 +4,7 @@ import static dev.mayfly.testing.Eventually.afterCollection;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
@@ -89,7 +90,7 @@ class RemovedNodesTest {
   @Test
   void afterClearing() {
     fill();
-    store.clear();
+    store.drop(Store.Drop.SILENTLY);
     assertNearlyAllNodesAreCollected();
   }
 }

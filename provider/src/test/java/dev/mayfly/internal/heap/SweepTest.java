@@ -54,8 +54,8 @@ class SweepTest {
 
     @Override
     public PendingEvent changed(
-        EventType type, Integer key, int hash, Object oldValue, Object value) {
-      if (!failed) {
+        EventType type, Integer key, Object identity, int hash, Object oldValue, Object value) {
+      if (!failed && type == EventType.EXPIRED) {
         failed = true;
         throw new OutOfMemoryError("no room for an event");
       }

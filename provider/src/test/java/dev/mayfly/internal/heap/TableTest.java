@@ -18,7 +18,7 @@ class TableTest {
   private final Map<Long, Node<Long>> model = new HashMap<>();
 
   private void add(long key) {
-    Node<Long> node = new Node<>(Table.hash(key), key, "value", NodeState.FRESH);
+    Node<Long> node = new Node<>(Table.hash(key), key, NodeState.FRESH);
     assertThat(table.link(key, node)).isEqualTo(model.putIfAbsent(key, node) == null);
   }
 

@@ -158,16 +158,6 @@ public final class Client {
     dispatcher.recoveryListeners.remove(listener);
   }
 
-  /** Returns what gives equal answers for the requests that would now go to one server. */
-  public Function<Request, Object> router() {
-    return dispatcher::breakerFor;
-  }
-
-  /** Whether a call that began then has used up its time. */
-  public boolean hasTimedOut(long startNanos) {
-    return System.nanoTime() - startNanos >= timeoutNanos;
-  }
-
   ServerException explain(Fault fault, Object server, Outcome outcome) {
     return fault.toException(cacheName, server, timeoutNanos, outcome);
   }

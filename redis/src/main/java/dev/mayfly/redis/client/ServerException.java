@@ -1,10 +1,10 @@
 package dev.mayfly.redis.client;
 
-import dev.mayfly.StoreUnavailableException;
+import dev.mayfly.internal.store.StoreFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a call that a server did not serve, and says what became of its write. */
-public final class ServerException extends StoreUnavailableException {
+public final class ServerException extends StoreFailure {
   private static final long serialVersionUID = 1L;
 
   /** Who or what can end the trouble. */
@@ -40,7 +40,7 @@ public final class ServerException extends StoreUnavailableException {
     return kind == Kind.OUTAGE;
   }
 
-  /** Whether the server refused for lack of memory. */
+  @Override
   public boolean isFull() {
     return kind == Kind.FULL;
   }
@@ -53,7 +53,7 @@ public final class ServerException extends StoreUnavailableException {
     };
   }
 
-  /** Returns the same failure for a call whose earlier steps have an outcome of their own. */
+  @Override
   public ServerException with(Outcome outcome) {
     return new ServerException(kind, problem, outcome, advice, getCause());
   }

@@ -61,7 +61,7 @@ final class Entries<K> implements Iterator<StoredEntry<K>> {
   private void fetch() {
     List<String> names = List.copyOf(unfetched);
     fetchedNanos = System.nanoTime();
-    List<Snapshot> snapshots = keyspace.snapshots(names);
+    List<Snapshot> snapshots = keyspace.snapshots(names).await();
     unfetched.clear();
     List<String> nameless = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {

@@ -1,6 +1,7 @@
 package dev.mayfly.redis.store;
 
 import dev.mayfly.StoreUnavailableException.Outcome;
+import dev.mayfly.internal.store.Activity;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.redis.client.Backoff;
@@ -112,7 +113,7 @@ final class EventLog<K> {
     int hash = event.name().hashCode();
     return key == null
         ? PendingEvent.NONE
-        : observer.changed(event.type(), key, hash, event.oldValue(), event.value());
+        : observer.changed(event.type(), key, event.name(), hash, event.oldValue(), event.value());
   }
 
   private boolean isUnread(EventId id) {
@@ -147,11 +148,10 @@ final class EventLog<K> {
     try {
       while (isUnread(last) && accept(server.apply(nextPage()))) {
         while (isUnread(last) && !observer.hasRoom()) {
-          if (!observer.mayWait()) {
+          if (!Activity.isIdle()) {
             return;
           }
-          long patienceNanos = context.waits().patienceNanos() - (System.nanoTime() - start);
-          context.waits().requirePatience(patienceNanos, "its listeners to hear earlier events");
+          context.waits().patienceLeft(start, "its listeners to hear earlier events");
           backoff.pause();
         }
       }

@@ -49,7 +49,7 @@ final class KeyMigration implements Runnable {
     if (done) {
       return;
     } else if (!isMarked()) {
-      try (Claim<Object> turn = store.claim(TURN)) {
+      try (Claim<Object> turn = store.claim(TURN, /* wait= */ true)) {
         if (!done && !isMarked()) {
           moveAll();
           done = true;
@@ -80,7 +80,7 @@ final class KeyMigration implements Runnable {
 
   /** Returns how many of the entries had another name. */
   private int move(List<String> names) {
-    List<Snapshot> snapshots = keyspace.snapshots(names);
+    List<Snapshot> snapshots = keyspace.snapshots(names).await();
     int moved = 0;
     for (int i = 0; i < names.size(); i++) {
       String oldName = names.get(i);

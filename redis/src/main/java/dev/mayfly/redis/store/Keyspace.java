@@ -1,6 +1,7 @@
 package dev.mayfly.redis.store;
 
 import dev.mayfly.StoreUnavailableException.Outcome;
+import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Client;
 import dev.mayfly.redis.client.Invalidations;
@@ -14,6 +15,7 @@ import dev.mayfly.redis.format.Layout;
 import dev.mayfly.redis.format.Layout.Part;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -75,16 +77,25 @@ final class Keyspace {
     return client.callAll(names.stream().map(name -> repeatable(script, name, arguments)).toList());
   }
 
-  @Nullable Object call(CommandType command, String name) {
-    return client.call(Request.command(command, layout.entryKey(name)));
+  Request command(CommandType command, String name) {
+    return Request.command(command, layout.entryKey(name));
   }
 
-  List<Snapshot> snapshots(List<String> names) {
+  Reply<@Nullable Object> send(Request request) {
+    return replyOf(client.send(request));
+  }
+
+  <T> Reply<T> replyOf(CompletableFuture<T> answer) {
+    return Reply.after(answer, () -> client.await(answer));
+  }
+
+  Reply<List<Snapshot>> snapshots(List<String> names) {
     List<Request> reads =
         names.stream()
             .map(name -> Request.repeatable(Scripts.READ, new byte[][] {layout.entryKey(name)}))
             .toList();
-    return client.callAll(reads).stream().map(reply -> snapshot(Replies.list(reply))).toList();
+    return replyOf(client.sendAll(reads))
+        .then(replies -> replies.stream().map(reply -> snapshot(Replies.list(reply))).toList());
   }
 
   private static Snapshot snapshot(List<?> reply) {
@@ -111,28 +122,43 @@ final class Keyspace {
     return size;
   }
 
-  /** Makes claims on absent keys store nothing, unless their token begins with {@code spared}. */
+  /**
+   * Makes loads, and claims on absent keys, store nothing, unless their token begins with {@code
+   * spared}.
+   */
   void overtakeLoads(String spared) {
     callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, "A", spared));
   }
 
-  /** Drops every entry, and overtakes the claims whose token does not begin with {@code spared}. */
-  void clear(String spared) {
+  /**
+   * Drops every entry without downloading it, and returns how many there were. It overtakes the
+   * claims whose token does not begin with {@code spared}.
+   *
+   * @param report whether other instances' listeners hear of it
+   */
+  long clear(String spared, boolean report) {
     try {
       // Claims first: what one stores before it is overtaken is then found by the scan.
-      callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, "AP", spared));
-      scan().forEachRemaining(page -> callEach(Scripts.DROP, namesIn(page), spared));
+      callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, report ? "A" : "AP", spared));
+      long dropped = 0;
+      for (Scan scan = scan(); scan.hasNext(); ) {
+        dropped +=
+            callEach(Scripts.DROP, namesIn(scan.next()), spared, Scripts.flag(report)).stream()
+                .filter(Scripts::succeeded)
+                .count();
+      }
+      return dropped;
     } catch (ServerException e) {
       throw e.with(Outcome.UNKNOWN);
     }
   }
 
   void drop(List<String> names) {
-    callEach(Scripts.DROP, names, NOBODY);
+    callEach(Scripts.DROP, names, NOBODY, Scripts.NOTHING);
   }
 
   void destroy() {
-    clear(NOBODY);
+    clear(NOBODY, /* report= */ false);
     try {
       client.call(Request.command(CommandType.UNLINK, layout.mark()));
       for (Part part : List.of(Part.CONTROL, Part.LOG, Part.DUE, Part.SHADOW)) {

@@ -1,16 +1,11 @@
 package dev.mayfly.redis.store;
 
-/** One attempt to hold one entry. Threads of this JVM that want the entry wait for this object. */
+/** A claim or a ticket as the server knows it: a token that holds one entry for a while. */
 final class Lease {
   final String name;
 
-  /** Unique among all JVMs, and tells which thread it belongs to. */
+  /** Unique among all JVMs, and tells which thread asked for it. */
   final String token;
-
-  final Thread thread = Thread.currentThread();
-  final long startNanos = System.nanoTime();
-
-  volatile boolean awaited;
 
   Lease(String name, String token) {
     this.name = name;

@@ -2,6 +2,7 @@ package dev.mayfly.redis.store;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.WriteMode;
@@ -66,22 +67,18 @@ final class NearCache implements Reader, Watcher {
   }
 
   @Override
-  public @Nullable Stored get(String name) {
+  public @Nullable Stored copyOf(String name) {
     long now = System.nanoTime();
-    if (!isTrusted(now)) {
-      return server.get(name);
-    }
-    Stored copy = copyOf(name, now);
-    return copy != null ? copy : fetch(List.of(name))[0];
+    return isTrusted(now) ? copyOf(name, now) : null;
   }
 
   @Override
-  public @Nullable Stored[] getAll(List<String> names) {
+  public Reply<@Nullable Object[]> getAll(List<String> names) {
     long now = System.nanoTime();
     if (!isTrusted(now)) {
       return server.getAll(names);
     }
-    @Nullable Stored[] found = new Stored[names.size()];
+    @Nullable Object[] found = new Object[names.size()];
     List<String> missing = new ArrayList<>();
     for (int i = 0; i < found.length; i++) {
       found[i] = copyOf(names.get(i), now);
@@ -89,13 +86,19 @@ final class NearCache implements Reader, Watcher {
         missing.add(names.get(i));
       }
     }
-    @Nullable Stored[] fetched = fetch(missing);
-    for (int i = 0, next = 0; next < fetched.length; i++) {
-      if (found[i] == null) {
-        found[i] = fetched[next++];
-      }
+    if (missing.isEmpty()) {
+      return Reply.of(found);
     }
-    return found;
+    return fetch(missing)
+        .then(
+            fetched -> {
+              for (int i = 0, next = 0; next < fetched.length; i++) {
+                if (found[i] == null) {
+                  found[i] = fetched[next++];
+                }
+              }
+              return found;
+            });
   }
 
   private boolean isTrusted(long nowNanos) {
@@ -103,11 +106,12 @@ final class NearCache implements Reader, Watcher {
   }
 
   private @Nullable Stored copyOf(String name, long nowNanos) {
-    Copy copy = slots.get(name, Expiry.KEEP) instanceof Slot slot ? slot.copy : null;
+    Copy copy =
+        slots.get(name, Expiry.KEEP, Store.Read.USE) instanceof Slot slot ? slot.copy : null;
     return copy != null && nowNanos - copy.diesNanos < 0 ? copy : null;
   }
 
-  private @Nullable Stored[] fetch(List<String> names) {
+  private Reply<@Nullable Stored[]> fetch(List<String> names) {
     List<Slot> placed = new ArrayList<>(names.size());
     for (String name : names) {
       Slot slot = new Slot();
@@ -117,7 +121,11 @@ final class NearCache implements Reader, Watcher {
     // The server's notice of an expiry can come minutes late, so a copy dies by itself. Counting
     // from before the request makes it die early rather than late, whatever the two clocks say.
     long sentNanos = System.nanoTime();
-    List<Snapshot> snapshots = keyspace.snapshots(names);
+    return keyspace.snapshots(names).then(snapshots -> fill(names, placed, snapshots, sentNanos));
+  }
+
+  private @Nullable Stored[] fill(
+      List<String> names, List<Slot> placed, List<Snapshot> snapshots, long sentNanos) {
     @Nullable Stored[] found = new Stored[names.size()];
     for (int i = 0; i < found.length; i++) {
       Snapshot snapshot = snapshots.get(i);
@@ -152,7 +160,7 @@ final class NearCache implements Reader, Watcher {
 
   @Override
   public void forgetAll() {
-    slots.clear();
+    slots.drop(Store.Drop.SILENTLY);
   }
 
   @Override

@@ -2,13 +2,16 @@ package dev.mayfly.redis.store;
 
 import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Claim;
+import dev.mayfly.internal.store.Store;
+import dev.mayfly.internal.store.StoreFailure;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.format.Records;
-import dev.mayfly.redis.store.Leases.Grant;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,24 +45,24 @@ final class RedisClaim<K> extends Claim<K> {
 
   private Change change = Change.NONE;
   private Expiry expiry = Expiry.KEEP;
-  private boolean dropIfFull;
+  private Predicate<StoreFailure> tolerated = failure -> false;
   private boolean mayHaveCommitted;
 
   // Where this claim's events are awaited, and the last of them.
   private @Nullable EventLog<K> log;
   private @Nullable EventId lastEvent;
 
-  RedisClaim(RedisStore<K, ?> store, K key, Grant grant) {
-    super(store, key, grant.lease());
+  RedisClaim(RedisStore<K, ?> store, K key, Lease lease, List<?> grant) {
+    super(store.context.waits(), key, lease.name);
     this.store = store;
     context = store.context;
-    lease = grant.lease();
-    claimedMillis = Replies.number(grant.reply().get(2));
+    this.lease = lease;
+    claimedMillis = Replies.number(grant.get(2));
   }
 
   /** Takes in the entry that came with the grant. This runs users' deserialization hooks. */
-  void look(Grant grant) {
-    if (grant.reply().get(0) instanceof byte[] found) {
+  void look(List<?> grant) {
+    if (grant.get(0) instanceof byte[] found) {
       value = context.format().read(found);
       if (value == null) {
         // The cache takes it for absent and will not ask for its removal, but the version that can
@@ -68,9 +71,14 @@ final class RedisClaim<K> extends Claim<K> {
         return;
       }
       record = found;
-      deadline = Replies.number(grant.reply().get(1));
+      deadline = Replies.number(grant.get(1));
       explicit = Records.isExplicit(found);
     }
+  }
+
+  @Override
+  protected Store<K, ?> store() {
+    return store;
   }
 
   @Override
@@ -109,8 +117,8 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   @Override
-  public void dropIfFull() {
-    dropIfFull = true;
+  public void tolerate(Predicate<StoreFailure> handler) {
+    tolerated = tolerated.or(handler);
   }
 
   @Override
@@ -140,7 +148,6 @@ final class RedisClaim<K> extends Claim<K> {
       send(/* last= */ false);
     }
     change = next;
-    dropIfFull = false;
     record = newRecord;
     // A kept deadline keeps its flag, which the server cannot look up if the entry has died since.
     expiry = given.keeps() ? new Expiry(Expiry.Kind.KEEP, 0, explicit) : given;
@@ -163,8 +170,8 @@ final class RedisClaim<K> extends Claim<K> {
       };
       reply = call(context.keyspace().write(Scripts.COMMIT, lease.name, arguments));
     } catch (ServerException e) {
-      store.leases.abandon(lease);
-      if (sent == Change.NONE || (dropIfFull && e.isFull())) {
+      store.keeper.abandon(lease);
+      if (sent == Change.NONE || tolerated.test(e)) {
         // What the holder has read was true when it claimed.
         return;
       }
@@ -181,13 +188,13 @@ final class RedisClaim<K> extends Claim<K> {
           "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
               .formatted(context.keyspace().cacheName),
           Outcome.NOT_WRITTEN,
-          "Repeat the call if its loader, writer or processor may run again, or raise mayfly.redis.lease.",
+          "Repeat the call if its writer or processor may run again, or raise mayfly.redis.lease.",
           null);
     }
   }
 
   private @Nullable Object call(Request request) {
-    return store.leases.timeOuts.call(lease, request);
+    return context.keyspace().client.call(request);
   }
 
   @Override
@@ -200,7 +207,7 @@ final class RedisClaim<K> extends Claim<K> {
     try {
       send(/* last= */ true);
     } finally {
-      store.leases.leave(lease);
+      store.claims.leave(lease);
     }
   }
 

@@ -1,39 +1,40 @@
 package dev.mayfly.redis.store;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.mayfly.StoreUnavailableException.Outcome;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
+import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Lookup;
+import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
+import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Routine;
-import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.format.Format;
-import dev.mayfly.redis.store.Leases.Grant;
+import dev.mayfly.redis.store.ClaimLeases.Grant;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
-import javax.cache.event.EventType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One cache on Redis. Each entry is a string with the server's own time to live.
  *
  * <p>A write without user code is one script. A script cannot wait, so one that finds its entry
- * leased does nothing, and the write is made under a claim instead.
+ * leased does nothing and answers {@link #BUSY}.
  */
 final class RedisStore<K, V> implements Store<K, V> {
   final StoreContext<K, V> context;
-  final Leases leases;
+  final LeaseKeeper keeper;
+  final ClaimLeases claims;
+  final Tickets<K> tickets;
 
   private final Keyspace keyspace;
   private final Format<K, V> format;
@@ -43,16 +44,19 @@ final class RedisStore<K, V> implements Store<K, V> {
   /** There while this JVM has listeners. Written under this object's monitor. */
   private volatile @Nullable Subscription<K> subscription;
 
-  /** Guarded by this object's monitor. */
+  @GuardedBy("this")
   private boolean closed;
 
-  RedisStore(StoreContext<K, V> context, Leases leases, Routine eventReader) {
+  RedisStore(StoreContext<K, V> context, LeaseKeeper keeper, Pauses pauses, Routine eventReader) {
     this.context = context;
-    this.leases = leases;
+    this.keeper = keeper;
     this.eventReader = eventReader;
     keyspace = context.keyspace();
     format = context.format();
     reader = context.reader();
+    claims = new ClaimLeases(keyspace, keeper, context.waits(), pauses);
+    tickets = new Tickets<>(this, keyspace, keeper, pauses);
+    context.observer().onListenersChanged(this::listenersChanged);
   }
 
   @Override
@@ -61,103 +65,105 @@ final class RedisStore<K, V> implements Store<K, V> {
   }
 
   @Override
-  public @Nullable Object get(K key, Expiry onAccess) {
-    return onAccess.keeps() ? reader.get(format.nameOf(key)) : getAll(List.of(key), onAccess)[0];
+  public @Nullable Object get(K key, Expiry onAccess, Read read) {
+    String name = format.nameOf(key);
+    Object copy = onAccess.keeps() ? reader.copyOf(name) : null;
+    if (copy != null) {
+      return copy;
+    }
+    return read == Read.USE_AT_ONCE ? BUSY : read(List.of(name), onAccess).await()[0];
   }
 
   @Override
-  public @Nullable Object[] getAll(List<K> keys, Expiry onAccess) {
-    List<String> names = keys.stream().map(format::nameOf).toList();
+  public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
+    return read(keys.stream().map(format::nameOf).toList(), onAccess);
+  }
+
+  private Reply<@Nullable Object[]> read(List<String> names, Expiry onAccess) {
     if (onAccess.keeps()) {
       return reader.getAll(names);
     }
-    try {
-      return keyspace.callEach(Scripts.ACCESS, names, Scripts.expiry(onAccess)).stream()
-          .map(format::read)
-          .toArray();
-    } finally {
-      names.forEach(reader::forget);
-    }
+    String expiry = Scripts.expiry(onAccess);
+    return steps(
+            names,
+            names.stream().map(name -> keyspace.repeatable(Scripts.ACCESS, name, expiry)).toList())
+        .then(records -> records.stream().map(format::read).toArray());
   }
 
   @Override
-  public long pexpireTime(K key) {
-    return Replies.number(keyspace.call(CommandType.PEXPIRETIME, format.nameOf(key)));
+  public Reply<Long> deadline(K key, boolean relative) {
+    CommandType command = relative ? CommandType.PTTL : CommandType.PEXPIRETIME;
+    return keyspace.send(keyspace.command(command, format.nameOf(key))).then(Replies::number);
   }
 
   @Override
-  public long pttl(K key) {
-    return Replies.number(keyspace.call(CommandType.PTTL, format.nameOf(key)));
+  public Reply<@Nullable Object> write(
+      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
+    // A script cannot tell whether this JVM can read the value that it would replace, and only a
+    // claim can wait for this JVM's listeners.
+    if (!condition.applies(false) || subscription != null) {
+      return Reply.of(BUSY);
+    }
+    String name = format.nameOf(key);
+    return step(name, request(key, name, value, condition, onCreate, onUpdate))
+        .then(reply -> oldValueIn(reply, condition));
   }
 
   @Override
-  public @Nullable Object write(
-      K key, @Nullable Object value, WriteMode mode, Expiry onCreate, Expiry onUpdate) {
-    Write<K> write = new Write<>(this, key, value, mode, onCreate, onUpdate);
-    // A script cannot tell whether this JVM can read the value that it would replace.
-    return !mode.applies(false)
-        ? write.underClaim()
-        : write.finish(step(write.name, write.request()));
+  public Reply<@Nullable Object[]> writeAll(
+      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate) {
+    List<String> names = keys.stream().map(format::nameOf).toList();
+    List<Request> requests = new ArrayList<>(values.length);
+    for (int i = 0; i < values.length; i++) {
+      requests.add(
+          request(keys.get(i), names.get(i), values[i], WriteMode.ALWAYS, onCreate, onUpdate));
+    }
+    return steps(names, requests)
+        .then(replies -> replies.stream().map(old -> oldValueIn(old, WriteMode.ALWAYS)).toArray());
+  }
+
+  private Request request(
+      K key,
+      String name,
+      @Nullable Object value,
+      Condition condition,
+      Expiry onCreate,
+      Expiry onUpdate) {
+    return keyspace.write(
+        Scripts.WRITE,
+        name,
+        value == null ? Scripts.NOTHING : recordOf(key, name, value),
+        Scripts.expiry(onCreate),
+        condition.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
+        Scripts.flag(readsOld(condition)));
+  }
+
+  byte[] recordOf(K key, String name, Object value) {
+    return format.recordOf(format.bytesOf(key, name), value);
+  }
+
+  private static boolean readsOld(Condition condition) {
+    return condition.returnsValue() || !condition.applies(true);
+  }
+
+  private @Nullable Object oldValueIn(@Nullable Object reply, Condition condition) {
+    if (Scripts.metLease(reply)) {
+      return BUSY;
+    } else if (reply == null || !readsOld(condition)) {
+      return reply;
+    }
+    Object old = format.read(reply);
+    // A value that this JVM cannot read must not keep it from storing one that it can.
+    return old == null && !condition.applies(true) ? BUSY : old;
   }
 
   @Override
-  public void putAll(List<K> keys, List<Object> values, Expiry onCreate, Expiry onUpdate) {
-    writeAll(keys, values, onCreate, onUpdate);
-  }
-
-  @Override
-  public int removeAll(List<K> keys) {
-    return writeAll(keys, Collections.nCopies(keys.size(), null), Expiry.KEEP, Expiry.KEEP);
-  }
-
-  /** Returns how many of the keys were present. */
-  private int writeAll(
-      List<K> keys, List<? extends @Nullable Object> values, Expiry onCreate, Expiry onUpdate) {
-    List<Write<K>> writes = new ArrayList<>(keys.size());
-    for (int i = 0; i < keys.size(); i++) {
-      writes.add(
-          new Write<>(this, keys.get(i), values.get(i), WriteMode.ALWAYS, onCreate, onUpdate));
-    }
-    List<@Nullable Object> replies;
-    try {
-      replies = keyspace.client.callAll(writes.stream().map(Write::request).toList());
-    } finally {
-      writes.forEach(write -> reader.forget(write.name));
-    }
-    try {
-      int present = 0;
-      for (int i = 0; i < writes.size(); i++) {
-        present += writes.get(i).finish(replies.get(i)) != null ? 1 : 0;
-      }
-      return present;
-    } catch (ServerException e) {
-      throw e.with(Outcome.UNKNOWN);
-    }
-  }
-
-  @Override
-  public @Nullable Object expire(K key, Expiry given, ExpireCondition condition) {
-    Expiry expiry = given.asExplicit();
-    // Only a claim can wait for this JVM's listeners.
-    if (subscription == null || !expiry.mayBePast()) {
-      String name = format.nameOf(key);
-      Request request =
-          keyspace.write(Scripts.EXPIRE, name, Scripts.expiry(expiry), optionsOf(condition));
-      Object reply = step(name, request);
-      Object value = format.read(reply);
-      // A claim waits for a lease, and drops a value that this JVM must report as absent.
-      if (reply == null || value != null) {
-        return value;
-      }
-    }
-    try (Claim<K> claim = claim(key)) {
-      Object value = claim.value();
-      if (!condition.allows(claim.deadlineAfter(Expiry.KEEP), claim.deadlineAfter(expiry))) {
-        return null;
-      }
-      claim.touch(expiry);
-      return value;
-    }
+  public Reply<@Nullable Object> expire(K key, Expiry expiry, ExpireCondition condition) {
+    String name = format.nameOf(key);
+    String explicit = Scripts.expiry(expiry.asExplicit());
+    // A claim waits for a lease, and drops a value that this JVM must report as absent.
+    return step(name, keyspace.write(Scripts.EXPIRE, name, explicit, optionsOf(condition)))
+        .then(reply -> reply == null ? null : Objects.requireNonNullElse(format.read(reply), BUSY));
   }
 
   private static String optionsOf(ExpireCondition condition) {
@@ -167,37 +173,47 @@ final class RedisStore<K, V> implements Store<K, V> {
         + (condition.lt() ? "LT " : "");
   }
 
-  private @Nullable Object step(String name, Request request) {
-    try {
-      return keyspace.client.call(request);
-    } finally {
-      // Afterwards, so that no read made meanwhile stays in the near cache.
-      reader.forget(name);
-    }
+  /** Sends a request that may change the entry. */
+  Reply<@Nullable Object> step(String name, Request request) {
+    return steps(List.of(name), List.of(request)).then(replies -> replies.get(0));
+  }
+
+  private Reply<List<@Nullable Object>> steps(List<String> names, List<Request> requests) {
+    var replies = keyspace.client.sendAll(requests);
+    return Reply.after(
+        replies,
+        () -> {
+          try {
+            return keyspace.client.await(replies);
+          } finally {
+            // Afterwards, so that no read made meanwhile stays in the near cache.
+            names.forEach(reader::forget);
+          }
+        });
   }
 
   @Override
-  public Claim<K> claim(K key) {
-    return requireNonNull(claim(key, /* wait= */ true));
+  public Reply<Lookup<K>> ticket(K key, Ticket.Purpose purpose, boolean wait) {
+    return tickets.ask(key, purpose, wait);
   }
 
   @Override
-  public @Nullable Claim<K> tryClaim(K key) {
-    return claim(key, /* wait= */ false);
+  public @Nullable Claim<K> claim(K key, boolean wait) {
+    return claim(key, claims.take(format.nameOf(key), /* ticket= */ "", wait));
   }
 
-  private @Nullable Claim<K> claim(K key, boolean wait) {
-    Grant grant = leases.take(format.nameOf(key), wait);
-    if (grant == null) {
+  @Nullable Claim<K> claim(K key, @Nullable Grant grant) {
+    List<?> reply = grant == null ? null : grant.reply();
+    if (grant == null || reply == null) {
       return null;
     }
-    RedisClaim<K> claim = new RedisClaim<>(this, key, grant);
+    RedisClaim<K> claim = new RedisClaim<>(this, key, grant.lease(), reply);
     try {
       Subscription<K> current = subscription;
       if (current != null) {
-        current.ensureHeard(grant.lease().name, Replies.number(grant.reply().get(3)) == 1);
+        current.ensureHeard(grant.lease().name, Replies.number(reply.get(3)) == 1);
       }
-      claim.look(grant);
+      claim.look(reply);
       return claim;
     } catch (RuntimeException | Error e) {
       claim.close();
@@ -217,23 +233,19 @@ final class RedisStore<K, V> implements Store<K, V> {
   }
 
   @Override
-  public void cancelLoads() {
-    keyspace.overtakeLoads(leases.ownTokens());
-  }
-
-  @Override
-  public void clear() {
-    Claim.heldOn(this).forEach(claim -> ((RedisClaim<K>) claim).cleared());
+  public long drop(Drop how) {
+    if (how == Drop.LOADS) {
+      keyspace.overtakeLoads(keeper.ownTokens());
+      return 0;
+    }
+    if (how == Drop.SILENTLY) {
+      Claim.heldOn(this).forEach(claim -> ((RedisClaim<K>) claim).cleared());
+    }
     try {
-      keyspace.clear(leases.ownTokens());
+      return keyspace.clear(keeper.ownTokens(), /* report= */ how == Drop.ENTRIES);
     } finally {
       reader.forgetAll();
     }
-  }
-
-  @Override
-  public RuntimeException partlyDone(RuntimeException failure) {
-    return failure instanceof ServerException e ? e.with(Outcome.UNKNOWN) : failure;
   }
 
   @Override
@@ -241,9 +253,8 @@ final class RedisStore<K, V> implements Store<K, V> {
     return keyspace.size();
   }
 
-  @Override
-  public synchronized void listenersChanged() {
-    boolean wanted = !closed && Stream.of(EventType.values()).anyMatch(context.observer()::wants);
+  private synchronized void listenersChanged() {
+    boolean wanted = !closed && context.observer().hasListeners();
     Subscription<K> current = subscription;
     if (wanted && current == null) {
       current = new Subscription<>(context, eventReader);
@@ -259,7 +270,7 @@ final class RedisStore<K, V> implements Store<K, V> {
   public synchronized void close() {
     closed = true;
     listenersChanged();
-    leases.close();
+    keeper.close();
     reader.close();
   }
 }

@@ -3,7 +3,6 @@ package dev.mayfly.redis.store;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.internal.config.Settings;
-import dev.mayfly.internal.store.Daemons;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
@@ -13,8 +12,6 @@ import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.format.Layout;
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import javax.cache.CacheException;
 
@@ -31,7 +28,7 @@ final class RedisStores implements StoreFactory {
   private final Routine leaseKeeper;
   private final Routine eventReader;
 
-  private final ExecutorService renewers;
+  private final Pauses pauses;
 
   RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
     settings = all.redis().orElseThrow();
@@ -42,7 +39,7 @@ final class RedisStores implements StoreFactory {
     servers = new Servers(settings, loader);
     leaseKeeper = new Routine("leases", loader);
     eventReader = new Routine("events", loader);
-    renewers = Executors.newCachedThreadPool(new Daemons("redis-renewals", loader));
+    pauses = new Pauses(loader);
   }
 
   @SuppressWarnings("unchecked") // Only its result's text is used.
@@ -74,7 +71,8 @@ final class RedisStores implements StoreFactory {
     Store<K, V> store =
         new RedisStore<>(
             new StoreContext<>(keyspace, format, reader, observer, waits),
-            new Leases(keyspace, waits, settings.lease(), leaseKeeper, renewers),
+            new LeaseKeeper(keyspace, settings.lease(), leaseKeeper),
+            pauses,
             eventReader);
     format.beforeRenamedKey(
         new KeyMigration(store, keyspace, format, settings.keyCodec().orElse("none")));
@@ -95,7 +93,7 @@ final class RedisStores implements StoreFactory {
     // First, since it ends the calls that the threads may be in.
     servers.close();
     leaseKeeper.close();
-    renewers.shutdownNow();
+    pauses.close();
     eventReader.close();
   }
 }

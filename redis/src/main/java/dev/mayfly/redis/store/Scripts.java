@@ -22,6 +22,8 @@ final class Scripts {
   static final Script EXPIRE = onEntry("expire");
   static final Script CLAIM = onEntry("claim");
   static final Script COMMIT = onEntry("commit");
+  static final Script TICKET = onEntry("ticket");
+  static final Script REDEEM = onEntry("redeem");
   static final Script RENEW = onEntry("renew");
   static final Script DROP = onEntry("drop");
   static final Script SETTLE = onEntry("settle");
@@ -41,6 +43,10 @@ final class Scripts {
   /** Whether a script has done nothing because it found the lease in other hands. */
   static boolean metLease(@Nullable Object reply) {
     return LEASED_TO_ANOTHER.equals(reply);
+  }
+
+  static boolean succeeded(@Nullable Object reply) {
+    return reply instanceof Long number && number == 1;
   }
 
   static byte[] flag(boolean set) {

@@ -1,7 +1,7 @@
 package dev.mayfly.redis.store;
 
+import dev.mayfly.internal.store.Reply;
 import dev.mayfly.redis.format.Format;
-import dev.mayfly.redis.format.Stored;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads with plain commands, since a read needs no script. */
 record ServerReader(Keyspace keyspace, Format<?, ?> format) implements Reader {
   @Override
-  public @Nullable Stored get(String name) {
-    return format.read(keyspace.call(CommandType.GET, name));
-  }
-
-  @Override
-  public @Nullable Stored[] getAll(List<String> names) {
+  public Reply<@Nullable Object[]> getAll(List<String> names) {
+    if (names.size() == 1) {
+      return keyspace
+          .send(keyspace.command(CommandType.GET, names.get(0)))
+          .then(record -> new Object[] {format.read(record)});
+    }
     byte[][] keys = names.stream().map(keyspace.layout::entryKey).toArray(byte[][]::new);
-    return keyspace.client.getAll(keys).stream().map(format::read).toArray(Stored[]::new);
+    return keyspace
+        .replyOf(keyspace.client.sendGetAll(keys))
+        .then(records -> records.stream().map(format::read).toArray());
   }
 }

@@ -8,19 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** Observes a near cache, whose copies come and go without events or statistics. */
 final class Unobserved<K> implements Observer<K> {
   @Override
-  public boolean wants(EventType type) {
+  public boolean hasListeners() {
     return false;
   }
 
   @Override
-  public boolean wantsOldValues() {
-    return false;
-  }
-
-  @Override
-  public boolean mayWait() {
-    return true;
-  }
+  public void onListenersChanged(Runnable action) {}
 
   @Override
   public boolean hasRoom() {
@@ -29,7 +22,12 @@ final class Unobserved<K> implements Observer<K> {
 
   @Override
   public PendingEvent changed(
-      EventType type, K key, int hash, @Nullable Object oldValue, @Nullable Object value) {
+      EventType type,
+      K key,
+      Object identity,
+      int hash,
+      @Nullable Object oldValue,
+      @Nullable Object value) {
     return PendingEvent.NONE;
   }
 

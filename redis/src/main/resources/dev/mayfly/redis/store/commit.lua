@@ -7,12 +7,12 @@ end
 origin = token
 
 -- An entry that dies under a lease is still there for the holder, and its shadow has the old value.
-local function oldRecord()
+local function claimedRecord()
   return listening and (redis.call('GET', entry) or redis.call('HGET', shadow, name))
 end
 
 if change == 'REMOVE' then
-  local old = oldRecord()
+  local old = claimedRecord()
   delete()
   if old then
     emit('REMOVED', old)
@@ -28,7 +28,7 @@ elseif change ~= 'NONE' then
     deadline = current == -1 and NO_DEADLINE or current >= 0 and current or tonumber(claimedDeadline)
   end
   if change == 'SET' then
-    local old = oldRecord()
+    local old = claimedRecord()
     store(old and 'UPDATED' or 'CREATED', old, record, flag, deadline)
   elseif current == -2 then
     store(false, false, record, flag, deadline)

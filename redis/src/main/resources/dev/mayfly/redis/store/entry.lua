@@ -3,8 +3,10 @@
 local name = ARGV[1]
 local NO_DEADLINE = 2 ^ 48 - 1
 
-local fields = redis.call('HMGET', control, name, 'listening')
+local ticketField = 'load ' .. name
+local fields = redis.call('HMGET', control, name, 'listening', ticketField)
 local lease = parseLease(fields[1])
+local ticket = parseLease(fields[3])
 -- Until when some JVM wants events. The log, the deadline index and the shadows end then too.
 local listening = fields[2] and tonumber(fields[2]) > now() and fields[2]
 
@@ -20,6 +22,22 @@ local function breakLease()
   if lease then
     redis.call('HDEL', control, name)
   end
+end
+
+-- Every change of the value does this, so that a load which began before it stores nothing.
+local function voidTicket()
+  if ticket then
+    redis.call('HDEL', control, ticketField)
+  end
+end
+
+-- Returns the record, or just its flag if nobody needs the rest.
+local function oldRecord(whole)
+  if whole or listening then
+    return redis.call('GET', entry)
+  end
+  local flag = redis.call('GETRANGE', entry, 0, 0)
+  return flag ~= '' and flag
 end
 
 local function currentDeadline()
@@ -76,6 +94,7 @@ end
 local function delete()
   redis.call('DEL', entry)
   index(false)
+  voidTicket()
 end
 
 -- For an absent entry: reports its expiry, unless that has been done or it went some other way.
@@ -104,12 +123,22 @@ local function store(type, old, record, flag, deadline)
     redis.call('SET', entry, record, 'PXAT', deadline)
     index(record, deadline)
   end
+  voidTicket()
   if type then
     emit(type, old, record)
   end
   if isPast(deadline) then
     emit('EXPIRED', record)
   end
+end
+
+-- Stores a record in place of the old one, if any, with an expiry that may keep its deadline.
+local function overwrite(old, record, expiry)
+  local flag, deadline = resolve(expiry)
+  if not flag then
+    flag, deadline = flagOf(old or ''), currentDeadline()
+  end
+  store(old and 'UPDATED' or 'CREATED', old, record, flag, deadline)
 end
 
 -- Moves a present entry's deadline. Unlike store, it works on a full server.

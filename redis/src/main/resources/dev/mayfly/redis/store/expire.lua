@@ -10,6 +10,9 @@ local current = currentDeadline()
 local function breaks(option, holds)
   return string.find(options, option, 1, true) and not holds
 end
+if not record and isPast(deadline) then
+  voidTicket()
+end
 if not record
     or breaks('NX', current == NO_DEADLINE) or breaks('XX', current ~= NO_DEADLINE)
     or breaks('GT', deadline > current) or breaks('LT', deadline < current) then

@@ -1,10 +1,11 @@
--- A shortcut that precedes all of write.lua, for a plain put that meets no lease and no listener.
+-- A shortcut that precedes all of write.lua, for a plain put that meets no lease, load or listener.
 -- It spares the server the shared routines and the clock, which are a third of such a put's cost.
 do
   local entry, control = KEYS[1], KEYS[2]
   local name, record, ifAbsent, ifPresent, wantsOld = unpack(ARGV)
-  local fields = record ~= '' and wantsOld == '' and redis.call('HMGET', control, name, 'listening')
-  if fields and not fields[1] and not fields[2] then
+  local fields = record ~= '' and wantsOld == ''
+    and redis.call('HMGET', control, name, 'listening', 'load ' .. name)
+  if fields and not fields[1] and not fields[2] and not fields[3] then
     local oldFlag = redis.call('GETRANGE', entry, '0', '0')
     local expiry = oldFlag == '' and ifAbsent or ifPresent
     -- A longer time to live may have to saturate.

@@ -1,16 +1,14 @@
 #!lua flags=allow-oom
--- Extends a lease if it is still the token's. With no time, it ends the lease or its booking.
+-- Extends the token's lease or ticket. With no time, it ends that, or the token's booking.
 local token, millis = ARGV[2], tonumber(ARGV[3])
-if lease and lease.token == token then
-  if millis > 0 then
-    lease.ends = now() + millis
-    saveLease(name, lease)
-  else
-    breakLease()
-  end
-elseif millis == 0 then
-  local booking = parseLease(redis.call('HGET', control, nextTurn))
-  if booking and booking.token == token then
-    redis.call('HDEL', control, nextTurn)
+local booking = millis == 0 and parseLease(redis.call('HGET', control, nextTurn))
+for field, held in pairs({[name] = lease, [ticketField] = ticket, [nextTurn] = booking}) do
+  if held and held.token == token then
+    if millis > 0 then
+      held.ends = now() + millis
+      saveLease(field, held)
+    else
+      redis.call('HDEL', control, field)
+    end
   end
 end

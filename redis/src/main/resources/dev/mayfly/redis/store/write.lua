@@ -4,13 +4,7 @@ if isLeased() then
   return BUSY
 end
 
-local old
-if wantsOld or listening then
-  old = redis.call('GET', entry)
-else
-  old = redis.call('GETRANGE', entry, 0, 0)
-  old = old ~= '' and old
-end
+local old = oldRecord(wantsOld)
 if not old then
   reap()
 end
@@ -20,11 +14,7 @@ local expiry = old and ifPresent or ifAbsent
 if expiry == '' then
   return old
 elseif record ~= '' then
-  local flag, deadline = resolve(expiry)
-  if not flag then
-    flag, deadline = flagOf(old or ''), currentDeadline()
-  end
-  store(old and 'UPDATED' or 'CREATED', old, record, flag, deadline)
+  overwrite(old, record, expiry)
 else
   delete()
   if old then

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The entry that a processor works on. It only takes notes, and {@link #commit} applies their net
  * effect, so a processor that throws changes nothing.
  */
-final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
+final class ProcessedEntry<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
   private enum Effect {
     NONE,
     READ,
@@ -34,7 +34,7 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
   /** Whether the entry exists only because this processor set it. */
   private boolean created;
 
-  Invocation(CacheContext<K, V> context, Claim<K> claim) {
+  ProcessedEntry(CacheContext<K, V> context, Claim<K> claim) {
     this.context = context;
     this.claim = claim;
   }
@@ -117,11 +117,11 @@ final class Invocation<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V> {
     return sum;
   }
 
-  void commit(Reads<K, V> reads, Writes<K, V> writes, long start) {
+  void commit(Writes<K, V> writes, long start) {
     switch (effect) {
       case SET -> writes.put(claim, Objects.requireNonNull(value), lifetime, start);
       case REMOVED -> writes.remove(claim, start);
-      case LOADED -> reads.keepLoaded(claim, Objects.requireNonNull(value), lifetime);
+      case LOADED -> writes.keepLoaded(claim, Objects.requireNonNull(value), lifetime);
       case NONE, READ -> {
         if (claim.value() != null && lifetime != Lifetime.DEFAULT) {
           claim.touch((Expiry) lifetime);

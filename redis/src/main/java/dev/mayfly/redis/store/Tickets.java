@@ -1,0 +1,130 @@
+package dev.mayfly.redis.store;
+
+import dev.mayfly.internal.store.Lookup;
+import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Ticket.Purpose;
+import dev.mayfly.redis.client.Backoff;
+import dev.mayfly.redis.client.Replies;
+import dev.mayfly.redis.client.Request;
+import dev.mayfly.redis.format.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives out one cache's tickets. The server decides who loads, so one load serves the misses of all
+ * instances, and nobody joins a load that another instance's write has overtaken. A caller who
+ * finds this JVM's load running gets its outcome. For another instance's load, one poll serves all
+ * who wait here, and they then find its value on the server.
+ */
+final class Tickets<K> {
+  private final RedisStore<K, ?> store;
+  private final Keyspace keyspace;
+  private final LeaseKeeper keeper;
+  private final Pauses pauses;
+
+  /** By token, the outcomes of this JVM's loads and the ends of other instances'. */
+  private final Map<String, CompletableFuture<@Nullable Object>> outcomes =
+      new ConcurrentHashMap<>();
+
+  Tickets(RedisStore<K, ?> store, Keyspace keyspace, LeaseKeeper keeper, Pauses pauses) {
+    this.store = store;
+    this.keyspace = keyspace;
+    this.keeper = keeper;
+    this.pauses = pauses;
+  }
+
+  /** Does {@link Store#ticket}. */
+  Reply<Lookup<K>> ask(K key, Purpose purpose, boolean wait) {
+    String name = store.context.format().nameOf(key);
+    return ask(key, name, purpose, purpose == Purpose.MISS)
+        .then(
+            first ->
+                wait && first instanceof Lookup.Busy
+                    ? store.claims.inTurn(name, () -> askUnlessBusy(key, name, purpose))
+                    : first);
+  }
+
+  private @Nullable Lookup<K> askUnlessBusy(K key, String name, Purpose purpose) {
+    Lookup<K> lookup = ask(key, name, purpose, purpose == Purpose.MISS).await();
+    return lookup instanceof Lookup.Busy ? null : lookup;
+  }
+
+  private Reply<Lookup<K>> ask(K key, String name, Purpose purpose, boolean ifAbsent) {
+    Lease lease = keeper.newLease(name);
+    // Before the request, since others can learn of the ticket before its holder does.
+    var outcome = new CompletableFuture<@Nullable Object>();
+    outcomes.put(lease.token, outcome);
+    return keyspace
+        .send(request(lease, keeper.duration.toMillis(), ifAbsent))
+        .recover(
+            e -> {
+              keeper.abandon(lease);
+              finish(lease.token, null);
+              throw e;
+            })
+        .then(
+            reply -> {
+              if (Scripts.succeeded(reply)) {
+                keeper.keep(lease);
+                return new RedisTicket<>(store, key, lease, purpose, outcome);
+              }
+              finish(lease.token, null);
+              return refusal(key, name, purpose, reply);
+            });
+  }
+
+  private Request request(Lease lease, long millis, boolean ifAbsent) {
+    return keyspace.repeatable(
+        Scripts.TICKET, lease.name, lease.token, millis, Scripts.flag(ifAbsent));
+  }
+
+  private Lookup<K> refusal(K key, String name, Purpose purpose, @Nullable Object reply) {
+    if (reply instanceof byte[]) {
+      Stored value = store.context.format().read(reply);
+      // A value that this JVM cannot read must not keep it from loading one that it can.
+      return value != null
+          ? new Lookup.Found<>(value)
+          : ask(key, name, purpose, /* ifAbsent= */ false).await();
+    }
+    String holder = holderIn(reply);
+    if (holder == null) {
+      return new Lookup.Busy<>();
+    }
+    var foreign = new CompletableFuture<@Nullable Object>();
+    var outcome = Objects.requireNonNullElse(outcomes.putIfAbsent(holder, foreign), foreign);
+    if (outcome == foreign) {
+      poll(keeper.newLease(name), holder, new Backoff());
+    }
+    return new Lookup.Loading<>(outcome, outcome);
+  }
+
+  private static @Nullable String holderIn(@Nullable Object reply) {
+    return reply instanceof List<?> holder ? Replies.text(holder.get(0)) : null;
+  }
+
+  private void poll(Lease watcher, String holder, Backoff backoff) {
+    var unused =
+        pauses
+            .of(backoff.nextNanos())
+            .thenCompose(paused -> keyspace.client.send(request(watcher, 0, false)))
+            .whenComplete(
+                (reply, failure) -> {
+                  if (holder.equals(holderIn(reply))) {
+                    poll(watcher, holder, backoff);
+                  } else {
+                    finish(holder, null);
+                  }
+                });
+  }
+
+  void finish(String token, @Nullable Object outcome) {
+    var future = outcomes.remove(token);
+    if (future != null) {
+      future.complete(outcome);
+    }
+  }
+}
