@@ -20,6 +20,7 @@ module dev.mayfly {
       dev.mayfly.redis,
       dev.mayfly.spring;
   exports dev.mayfly.internal.cache to
+      dev.mayfly.cdi,
       dev.mayfly.spring;
   exports dev.mayfly.internal.option to
       dev.mayfly.spring;

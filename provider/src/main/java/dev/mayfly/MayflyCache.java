@@ -2,7 +2,10 @@ package dev.mayfly;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.cache.Cache;
 import org.jspecify.annotations.Nullable;
 
@@ -96,10 +99,57 @@ public interface MayflyCache<K, V> extends Cache<K, V> {
   /**
    * Returns the key's value, or else stores what {@code source} returns, like {@link #putIfAbsent}.
    * Concurrent callers share one call of {@code source}. If it returns null or throws, nothing is
-   * stored and the caller gets that null or exception.
+   * stored, its caller gets that null or exception, and those who waited share one more call.
+   *
+   * <p>A write to the key does not wait for {@code source}, but overtakes it: its result is then
+   * not stored, and this returns the key's present value if it has one.
    */
   @Nullable V computeIfAbsent(
       K key, Lifetime lifetime, Function<? super K, ? extends @Nullable V> source);
+
+  /**
+   * Does {@link #computeIfAbsent} for several keys, with one call of {@code source} for all the
+   * misses that no other call is loading. A key that it leaves out stays absent, and an entry for a
+   * key that it was not given is ignored.
+   */
+  Map<K, V> computeAllIfAbsent(
+      Set<? extends K> keys,
+      Lifetime lifetime,
+      Function<? super Set<K>, ? extends Map<K, V>> source);
+
+  /** Returns this cache's calls as futures. */
+  AsyncMayflyCache<K, V> async();
+
+  /**
+   * Returns a view of the same cache whose writes and loads give their entries these tags, and
+   * those of this view. A write replaces an entry's tags; a refresh or a change of deadline keeps
+   * them.
+   *
+   * @throws IllegalArgumentException for more than 64 tags, or one of more than 256 characters
+   */
+  MayflyCache<K, V> tagged(String... tags);
+
+  /**
+   * Drops the entries that carry the tag, and overtakes the running loads whose results will. It
+   * fires REMOVED, and never calls the writer.
+   *
+   * @return how many entries it dropped
+   */
+  long invalidateTag(String tag);
+
+  /**
+   * Does what {@link #invalidateTag} does, for the {@link #keys} that match: {@code SCAN MATCH} and
+   * {@code UNLINK}.
+   */
+  long invalidateMatching(String glob);
+
+  /**
+   * Returns the {@code String} keys that match a pattern of Redis's {@code SCAN MATCH}, such as
+   * {@code user:*}. Like an iterator, it is not a snapshot. It counts as no access.
+   *
+   * @throws IllegalArgumentException if the pattern is longer than 1,024 characters
+   */
+  Stream<K> keys(String glob);
 
   /** Returns the number of entries, which may count dead ones not yet reclaimed: {@code DBSIZE}. */
   long size();

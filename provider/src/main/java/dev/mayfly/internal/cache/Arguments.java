@@ -1,14 +1,20 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.internal.store.Glob;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import javax.cache.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what callers pass to one cache, before anything has changed. */
 final class Arguments<K, V> {
+  static final int MAX_TAGS = 64;
+  static final int MAX_TAG_LENGTH = 256;
+  static final int MAX_GLOB_LENGTH = 1024;
+
   private final String cacheName;
   private final Class<?> keyType;
   private final Class<?> valueType;
@@ -45,6 +51,43 @@ final class Arguments<K, V> {
   void entry(K key, V value) {
     requireType(present(key, "key"), keyType, "key");
     requireType(present(value, "value"), valueType, "value");
+  }
+
+  /** Returns the tags without repeats. */
+  List<String> tags(List<String> tags) {
+    if (tags.isEmpty()) {
+      return List.of();
+    }
+    tags.forEach(this::tag);
+    List<String> distinct =
+        tags.size() == 1 ? List.copyOf(tags) : List.copyOf(new LinkedHashSet<>(tags));
+    if (distinct.size() > MAX_TAGS) {
+      throw new IllegalArgumentException(
+          "Cache '%s' takes %d tags for an entry at most, but got %d. Use fewer, broader tags."
+              .formatted(cacheName, MAX_TAGS, distinct.size()));
+    }
+    return distinct;
+  }
+
+  String tag(String tag) {
+    return requireShort(present(tag, "tag"), MAX_TAG_LENGTH, "tag");
+  }
+
+  static boolean isTag(String tag) {
+    return tag.length() <= MAX_TAG_LENGTH;
+  }
+
+  Glob glob(String pattern) {
+    return new Glob(requireShort(present(pattern, "pattern"), MAX_GLOB_LENGTH, "pattern"));
+  }
+
+  private String requireShort(String text, int limit, String what) {
+    if (text.length() > limit) {
+      throw new IllegalArgumentException(
+          "Cache '%s' takes a %s of %d characters at most, but got one of %d. Shorten it."
+              .formatted(cacheName, what, limit, text.length()));
+    }
+    return text;
   }
 
   private void requireType(Object argument, Class<?> type, String what) {

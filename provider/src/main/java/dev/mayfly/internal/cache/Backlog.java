@@ -58,7 +58,7 @@ final class Backlog {
       LockSupport.parkNanos(this, nap);
     }
     if (closed) {
-      throw JCache.closed(cacheName);
+      throw CacheLifecycle.closed(cacheName);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.time.Expiry;
@@ -18,7 +19,7 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
   EntryIterator(Cache<K, V> cache, CacheContext<K, V> context) {
     this.cache = cache;
     this.context = context;
-    entries = context.store().entries();
+    entries = context.store().entries(Selection.ALL);
   }
 
   @Override

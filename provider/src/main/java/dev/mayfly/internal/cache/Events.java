@@ -29,7 +29,7 @@ final class Events<K, V> implements Observer<K> {
 
   final Backlog backlog;
   private final String cacheName;
-  private final Cache<K, V> cache;
+  private final Supplier<Cache<K, V>> cache;
   private final Supplier<Codec<K, V>> codec;
   private final Statistics statistics;
   private final Executor threads;
@@ -50,7 +50,7 @@ final class Events<K, V> implements Observer<K> {
 
   Events(
       String cacheName,
-      Cache<K, V> cache,
+      Supplier<Cache<K, V>> cache,
       Supplier<Codec<K, V>> codec,
       Statistics statistics,
       Executor threads,
@@ -123,7 +123,7 @@ final class Events<K, V> implements Observer<K> {
   private synchronized boolean replace(
       List<Listener<K, V>> expected, List<Listener<K, V>> updated) {
     if (stopped) {
-      throw JCache.closed(cacheName);
+      throw CacheLifecycle.closed(cacheName);
     }
     if (listeners != expected) {
       return false;
@@ -170,7 +170,7 @@ final class Events<K, V> implements Observer<K> {
       return PendingEvent.NONE;
     }
     List<Listener<K, V>> audience = listeners;
-    Event<K, V> event = new Event<>(cache, type, codec.get(), key, oldValue, value);
+    Event<K, V> event = new Event<>(cache.get(), type, codec.get(), key, oldValue, value);
     boolean synchronous = false;
     for (Listener<K, V> listener : audience) {
       if (listener.hears(type)) {
@@ -248,5 +248,10 @@ final class Events<K, V> implements Observer<K> {
   @Override
   public void countEviction() {
     statistics.counts().evictions.increment();
+  }
+
+  @Override
+  public void countNearHit() {
+    statistics.counts().nearCacheHits.increment();
   }
 }

@@ -1,26 +1,32 @@
 package dev.mayfly.internal.cache;
 
+import dev.mayfly.AsyncMayflyCache;
 import dev.mayfly.ExpireOption;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
-import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyStatistics;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
-import dev.mayfly.internal.store.StoreFactory;
-import dev.mayfly.internal.store.Waits;
+import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.Spliterators;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import javax.cache.CacheManager;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.Configuration;
@@ -31,106 +37,93 @@ import javax.cache.processor.EntryProcessorResult;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cache that users hold. It checks each call and passes it to {@link Reads}, {@link Writes} or
- * {@link Processors}, where JCache's methods and Redis's commands share their rules.
+ * The cache that users hold, or a view of it with tags. It checks each call and passes it to {@link
+ * Reads}, {@link Writes} or {@link Processors}, where JCache's methods and Redis's commands share
+ * their rules.
  */
 final class JCache<K, V> implements MayflyCache<K, V> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
 
-  final Management management;
-  private final Manager manager;
+  final CacheLifecycle<K, V> lifecycle;
+
   private final String name;
-  private final MayflyConfiguration<K, V> configuration;
-  private final Callbacks callbacks;
   private final Arguments<K, V> arguments;
-  private final Events<K, V> events;
   private final Store<K, V> store;
   private final Codec<K, V> codec;
   private final CacheContext<K, V> context;
-  private final Loads<K, V> loads;
   private final Reads<K, V> reads;
   private final Writes<K, V> writes;
   private final Processors<K, V> processors;
+  private final AsyncLoads<K, V> asyncLoads;
 
-  /** Set under this object's monitor. */
-  private volatile boolean closed;
+  /** Made on first use. Racy, since its fields are final. */
+  private @Nullable AsyncCache<K, V> async;
 
   /**
    * What a hit does to a deadline, while that is all a hit has to do: the cache is open, counts
-   * nothing and asks no policy. Testing one field makes {@code get} a seventh faster. Set under
-   * this object's monitor.
+   * nothing and asks no policy. Testing one field makes {@code get} a seventh faster.
    */
   private volatile @Nullable Expiry plainAccess;
 
-  JCache(
-      Manager manager, String name, MayflyConfiguration<K, V> configuration, StoreFactory stores) {
-    this.manager = manager;
-    this.name = name;
-    this.configuration = configuration;
-    Statistics statistics = new Statistics();
-    Waits waits = new Waits(name, manager.settings.claimTimeout());
-    arguments = new Arguments<>(name, configuration);
-    callbacks = new Callbacks(name);
-    management = new Management(manager.getURI(), name, configuration, statistics);
-    events = new Events<>(name, this, this::codec, statistics, manager.workers.listeners, waits);
-    store = stores.open(name, configuration, events);
+  JCache(CacheLifecycle<K, V> lifecycle, CacheContext<K, V> context) {
+    this.lifecycle = lifecycle;
+    this.context = context;
+    name = context.name();
+    arguments = context.arguments();
+    store = context.store();
     codec = store.codec();
-    try {
-      Lifetimes<K, V> lifetimes =
-          new Lifetimes<>(
-              name,
-              callbacks.create(configuration.getExpiryPolicyFactory(), "expiry policy"),
-              callbacks,
-              configuration.getLifetime().orElse(null));
-      Source<K, V> source = new Source<>(name, configuration, callbacks);
-      Claims<K> claims = new Claims<>(store, events.backlog);
-      context =
-          new CacheContext<>(
-              name, arguments, store, claims, lifetimes, source, events, statistics, waits);
-      writes = new Writes<>(context, configuration);
-      loads = new Loads<>(context, writes);
-      reads = new Reads<>(context, writes, loads);
-      processors = new Processors<>(context, writes);
-      configuration.getCacheEntryListenerConfigurations().forEach(this::registerCacheEntryListener);
-      enableStatistics(configuration.isStatisticsEnabled());
-      management.enableManagement(configuration.isManagementEnabled());
-    } catch (RuntimeException | Error e) {
-      close();
-      throw e;
-    }
+    writes = new Writes<>(context, codec::encode);
+    Loads<K, V> loads = new Loads<>(context, writes);
+    asyncLoads = new AsyncLoads<>(context, loads);
+    reads = new Reads<>(context, writes, loads, asyncLoads);
+    processors = new Processors<>(context, writes);
   }
 
-  private Codec<K, V> codec() {
-    return codec;
-  }
-
-  synchronized void enableStatistics(boolean enabled) {
-    plainAccess = null;
-    management.enableStatistics(enabled);
-    if (!enabled && !closed) {
-      plainAccess = context.lifetimes().onEveryAccess();
-    }
-  }
-
-  static IllegalStateException closed(String name) {
-    return new IllegalStateException(
-        "Cache '%s' is closed. Get or create it again from an open manager.".formatted(name));
+  void allowPlainHits(boolean allowed) {
+    plainAccess = allowed ? context.lifetimes().onEveryAccess() : null;
   }
 
   private void requireOpen() {
-    if (closed) {
-      throw closed(name);
-    }
+    lifecycle.requireOpen();
   }
 
   /** Checks what every single-key call must. */
-  private K checked(K key) {
+  K checked(K key) {
     requireOpen();
     return arguments.present(key, "key");
   }
 
-  private @Nullable V decode(@Nullable Object stored) {
+  K checked(K key, Lifetime lifetime) {
+    arguments.present(lifetime, "lifetime");
+    return checked(key);
+  }
+
+  List<K> checkedKeys(Set<? extends K> keys) {
+    requireOpen();
+    return arguments.keys(keys);
+  }
+
+  @Nullable V decode(@Nullable Object stored) {
     return stored == null ? null : codec.decode(stored);
+  }
+
+  // Views
+
+  @Override
+  public AsyncMayflyCache<K, V> async() {
+    AsyncCache<K, V> view = async;
+    if (view == null) {
+      async = view = new AsyncCache<>(this, context, new AsyncReads<>(context, reads, asyncLoads));
+    }
+    return view;
+  }
+
+  @Override
+  public MayflyCache<K, V> tagged(String... tags) {
+    requireOpen();
+    List<String> all = new ArrayList<>(context.tags());
+    Collections.addAll(all, arguments.present(tags, "tag"));
+    return new JCache<>(lifecycle, context.withTags(arguments.tags(all)));
   }
 
   // Reads
@@ -142,13 +135,14 @@ final class JCache<K, V> implements MayflyCache<K, V> {
       return reads.get(checked(key));
     }
     Object stored = store.get(key, onAccess, Store.Read.USE);
-    return stored != null ? codec.decode(stored) : reads.loadIfReadThrough(key, Lifetime.DEFAULT);
+    return stored != null && !reads.isDue(stored)
+        ? codec.decode(stored)
+        : reads.loadIfReadThrough(key, stored, Lifetime.DEFAULT);
   }
 
   @Override
   public Map<K, V> getAll(Set<? extends K> keys) {
-    requireOpen();
-    return reads.getAll(arguments.keys(keys));
+    return reads.getAll(checkedKeys(keys));
   }
 
   @Override
@@ -158,23 +152,41 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public @Nullable V getAndExpire(K key, Lifetime lifetime) {
-    return reads.getAndExpire(checked(key), arguments.present(lifetime, "lifetime"));
+    return reads.getAndExpire(checked(key, lifetime), lifetime);
   }
 
   @Override
   public @Nullable V computeIfAbsent(
       K key, Lifetime lifetime, Function<? super K, ? extends @Nullable V> source) {
     return reads.computeIfAbsent(
-        checked(key), arguments.present(lifetime, "lifetime"), arguments.present(source, "source"));
+        checked(key, lifetime), lifetime, arguments.present(source, "source"));
+  }
+
+  @Override
+  public Map<K, V> computeAllIfAbsent(
+      Set<? extends K> keys,
+      Lifetime lifetime,
+      Function<? super Set<K>, ? extends Map<K, V>> source) {
+    return reads.computeAllIfAbsent(
+        checkedKeys(keys),
+        arguments.present(lifetime, "lifetime"),
+        arguments.present(source, "source"));
+  }
+
+  @Override
+  public Stream<K> keys(String glob) {
+    requireOpen();
+    Iterator<StoredEntry<K>> entries = store.entries(arguments.glob(glob));
+    return StreamSupport.stream(Spliterators.spliteratorUnknownSize(entries, 0), false)
+        .map(StoredEntry::key);
   }
 
   @Override
   public void loadAll(
       Set<? extends K> keys, boolean replaceExistingValues, @Nullable CompletionListener listener) {
-    requireOpen();
-    List<K> copy = arguments.keys(keys);
+    List<K> copy = checkedKeys(keys);
     if (context.source().hasLoader()) {
-      manager.workers.loaders.execute(() -> loadAllNow(copy, replaceExistingValues, listener));
+      context.workers().loaders.execute(() -> loadAllNow(copy, replaceExistingValues, listener));
     } else if (listener != null) {
       listener.onCompletion();
     }
@@ -207,10 +219,10 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   // Writes
 
-  private @Nullable Object write(K key, V value, WriteMode mode, Lifetime lifetime) {
+  Reply<@Nullable Object> write(K key, V value, WriteMode mode, Lifetime lifetime) {
     requireOpen();
     arguments.entry(key, value);
-    return writes.put(key, value, mode, arguments.present(lifetime, "lifetime")).await();
+    return writes.put(key, value, mode, arguments.present(lifetime, "lifetime"));
   }
 
   @Override
@@ -220,7 +232,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public void set(K key, V value, Lifetime lifetime) {
-    write(key, value, WriteMode.ALWAYS, lifetime);
+    write(key, value, WriteMode.ALWAYS, lifetime).await();
   }
 
   @Override
@@ -230,7 +242,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public @Nullable V getAndSet(K key, V value, Lifetime lifetime) {
-    return decode(write(key, value, WriteMode.GET_ALWAYS, lifetime));
+    return decode(write(key, value, WriteMode.GET_ALWAYS, lifetime).await());
   }
 
   @Override
@@ -240,12 +252,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public boolean setIfAbsent(K key, V value, Lifetime lifetime) {
-    return write(key, value, WriteMode.IF_ABSENT, lifetime) == null;
+    return write(key, value, WriteMode.IF_ABSENT, lifetime).await() == null;
   }
 
   @Override
   public boolean setIfPresent(K key, V value, Lifetime lifetime) {
-    return write(key, value, WriteMode.IF_PRESENT, lifetime) != null;
+    return write(key, value, WriteMode.IF_PRESENT, lifetime).await() != null;
   }
 
   @Override
@@ -261,11 +273,15 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public @Nullable V getAndReplace(K key, V value) {
-    return decode(write(key, value, WriteMode.GET_IF_PRESENT, Lifetime.DEFAULT));
+    return decode(write(key, value, WriteMode.GET_IF_PRESENT, Lifetime.DEFAULT).await());
   }
 
   @Override
   public void putAll(Map<? extends K, ? extends V> map) {
+    writeAll(map).await();
+  }
+
+  Reply<Void> writeAll(Map<? extends K, ? extends V> map) {
     requireOpen();
     List<K> keys = new ArrayList<>(arguments.present(map, "map").size());
     List<V> values = new ArrayList<>(map.size());
@@ -275,12 +291,16 @@ final class JCache<K, V> implements MayflyCache<K, V> {
           keys.add(key);
           values.add(value);
         });
-    writes.putAll(keys, values).await();
+    return writes.putAll(keys, values);
   }
 
   @Override
   public boolean remove(K key) {
     return writes.remove(checked(key), WriteMode.ALWAYS).await() != null;
+  }
+
+  Reply<Boolean> delete(K key) {
+    return writes.remove(checked(key), WriteMode.ALWAYS).map(Objects::nonNull);
   }
 
   @Override
@@ -295,20 +315,34 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public void removeAll(Set<? extends K> keys) {
-    requireOpen();
-    writes.removeAll(arguments.keys(keys));
+    writes.removeAll(checkedKeys(keys));
   }
 
   @Override
   public void removeAll() {
     requireOpen();
-    writes.removeAll();
+    writes.removeEverything(lifecycle.ownClaims());
   }
 
   @Override
   public void clear() {
     requireOpen();
-    store.drop(Store.Drop.SILENTLY);
+    store.drop(Selection.ALL, Store.Drop.SILENTLY);
+  }
+
+  @Override
+  public long invalidateTag(String tag) {
+    return invalidate(new Selection.Tag(arguments.tag(tag))).await();
+  }
+
+  @Override
+  public long invalidateMatching(String glob) {
+    return invalidate(arguments.glob(glob)).await();
+  }
+
+  Reply<Long> invalidate(Selection selection) {
+    requireOpen();
+    return Reply.deferred(() -> writes.invalidate(selection));
   }
 
   // Processors
@@ -335,41 +369,60 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public boolean expire(K key, Duration ttl, ExpireOption... options) {
-    return expire(key, Expiry.after(arguments.present(ttl, "time to live")).asExplicit(), options);
+    return expireAfter(key, ttl, options).await();
   }
 
-  private boolean expire(K key, Expiry expiry, ExpireOption[] options) {
-    ExpireCondition condition = ExpireCondition.of(name, arguments.present(options, "option"));
-    return writes.expire(checked(key), expiry, condition).await() != null;
+  private Reply<Boolean> expire(K key, Expiry expiry, ExpireOption[] options) {
+    return setDeadline(key, expiry, ExpireCondition.of(name, arguments.present(options, "option")));
+  }
+
+  Reply<Boolean> expireAfter(K key, Duration ttl, ExpireOption[] options) {
+    return expire(key, Expiry.after(arguments.present(ttl, "time to live")).asExplicit(), options);
   }
 
   @Override
   public boolean expireAt(K key, Instant deadline, ExpireOption... options) {
+    return expireOn(key, deadline, options).await();
+  }
+
+  Reply<Boolean> expireOn(K key, Instant deadline, ExpireOption[] options) {
     return expire(key, Expiry.at(arguments.present(deadline, "deadline")), options);
   }
 
   @Override
   public boolean persist(K key) {
-    return writes
-            .expire(checked(key), (Expiry) Lifetime.FOREVER, ExpireCondition.HAS_DEADLINE)
-            .await()
-        != null;
+    return expireNever(key).await();
+  }
+
+  Reply<Boolean> expireNever(K key) {
+    return setDeadline(key, (Expiry) Lifetime.FOREVER, ExpireCondition.HAS_DEADLINE);
+  }
+
+  private Reply<Boolean> setDeadline(K key, Expiry expiry, ExpireCondition condition) {
+    return writes.expire(checked(key), expiry, condition).map(Objects::nonNull);
   }
 
   @Override
   public long ttl(K key) {
-    long millis = pttl(key);
-    return millis < 0 ? millis : (millis + 500) / 1000;
+    return toSeconds(pttl(key));
+  }
+
+  static long toSeconds(long ttlMillis) {
+    return ttlMillis < 0 ? ttlMillis : (ttlMillis + 500) / 1000;
   }
 
   @Override
   public long pttl(K key) {
-    return store.deadline(checked(key), /* relative= */ true).await();
+    return deadline(key, /* relative= */ true).await();
   }
 
   @Override
   public long pexpireTime(K key) {
-    return store.deadline(checked(key), /* relative= */ false).await();
+    return deadline(key, /* relative= */ false).await();
+  }
+
+  Reply<Long> deadline(K key, boolean relative) {
+    return store.deadline(checked(key), relative);
   }
 
   // The cache itself
@@ -383,7 +436,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   @Override
   public MayflyStatistics statistics() {
     requireOpen();
-    if (configuration.getStore() == MayflyConfiguration.StoreType.REDIS) {
+    if (lifecycle.isRemote()) {
       return context.statistics().snapshot(this::size);
     }
     long size = store.size();
@@ -393,38 +446,23 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   @Override
   public void registerCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
     requireOpen();
-    events.register(arguments.present(listener, "listener configuration"));
+    context.events().register(arguments.present(listener, "listener configuration"));
   }
 
   @Override
   public void deregisterCacheEntryListener(CacheEntryListenerConfiguration<K, V> listener) {
     requireOpen();
-    events.deregister(arguments.present(listener, "listener configuration"));
-  }
-
-  /** Returns the configuration that the cache was opened with. */
-  MayflyConfiguration<K, V> initialConfiguration() {
-    return configuration;
+    context.events().deregister(arguments.present(listener, "listener configuration"));
   }
 
   @Override
   public <C extends Configuration<K, V>> C getConfiguration(Class<C> type) {
-    if (!type.isInstance(configuration)) {
+    if (!type.isInstance(lifecycle.configuration)) {
       throw new IllegalArgumentException(
           "The configuration of cache '%s' is not a %s. Ask for CompleteConfiguration or MayflyConfiguration."
               .formatted(name, type.getName()));
     }
-    MayflyConfiguration<K, V> current =
-        configuration
-            .withStatistics(management.isStatisticsEnabled())
-            .withManagement(management.isManagementEnabled());
-    for (var listener : configuration.getCacheEntryListenerConfigurations()) {
-      current = current.withoutListener(listener);
-    }
-    for (var listener : events.configurations()) {
-      current = current.withListener(listener);
-    }
-    return type.cast(current);
+    return type.cast(lifecycle.currentConfiguration());
   }
 
   @Override
@@ -434,7 +472,7 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public CacheManager getCacheManager() {
-    return manager;
+    return lifecycle.manager;
   }
 
   @Override
@@ -444,42 +482,12 @@ final class JCache<K, V> implements MayflyCache<K, V> {
 
   @Override
   public boolean isClosed() {
-    return closed;
+    return lifecycle.isClosed();
   }
 
   @Override
   public void close() {
-    if (stop()) {
-      release(Callbacks.endOfGrace());
-    }
-  }
-
-  /**
-   * Refuses new calls and ends delivery. Returns true to the one caller who must {@link #release}.
-   */
-  boolean stop() {
-    synchronized (this) {
-      if (closed) {
-        return false;
-      }
-      closed = true;
-      plainAccess = null;
-      // Here, so that delivery has ended by the time that any caller returns.
-      events.stop();
-    }
-    callbacks.stop();
-    management.close();
-    manager.forget(this);
-    return true;
-  }
-
-  void release(long endOfGraceNanos) {
-    try {
-      events.close(endOfGraceNanos);
-      callbacks.close(endOfGraceNanos);
-    } finally {
-      store.close();
-    }
+    lifecycle.close();
   }
 
   @Override

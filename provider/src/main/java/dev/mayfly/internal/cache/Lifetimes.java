@@ -1,9 +1,11 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.Lifetime;
+import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.time.Expiry;
 import java.lang.System.Logger.Level;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import javax.cache.CacheException;
@@ -43,17 +45,20 @@ final class Lifetimes<K, V> {
   private final @Nullable Expiry onUpdate;
   private final @Nullable Expiry onAccess;
 
+  private final double jitter;
+
   private volatile boolean warned;
 
   Lifetimes(
       String cacheName,
       ExpiryPolicy policy,
       Callbacks callbacks,
-      @Nullable BiFunction<? super K, ? super V, Lifetime> function) {
+      MayflyConfiguration<K, V> configuration) {
     this.cacheName = cacheName;
     this.policy = policy;
     this.callbacks = policy instanceof AutoCloseable ? callbacks : null;
-    this.function = function;
+    function = configuration.getLifetime().orElse(null);
+    jitter = configuration.getJitter();
     boolean constant = CONSTANT_POLICIES.contains(policy.getClass());
     onCreate = constant ? ask(ExpiryPolicy::getExpiryForCreation) : null;
     onUpdate = constant ? ask(ExpiryPolicy::getExpiryForUpdate) : null;
@@ -71,7 +76,7 @@ final class Lifetimes<K, V> {
     }
     try {
       Lifetime chosen = function.apply(key, value);
-      return chosen == null ? Expiry.CONFIGURED : (Expiry) chosen;
+      return chosen == null ? Expiry.CONFIGURED : jittered((Expiry) chosen);
     } catch (Exception e) {
       throw new CacheException(
           "The lifetime function of cache '%s' threw, so nothing was stored.".formatted(cacheName),
@@ -91,14 +96,41 @@ final class Lifetimes<K, V> {
     if (chosen.kind() != Expiry.Kind.CONFIGURED) {
       return chosen;
     }
-    return onCreate != null ? onCreate : ask(ExpiryPolicy::getExpiryForCreation);
+    return jittered(onCreate != null ? onCreate : ask(ExpiryPolicy::getExpiryForCreation));
   }
 
   Expiry onUpdate(Expiry chosen) {
     if (chosen.kind() != Expiry.Kind.CONFIGURED) {
       return chosen;
     }
-    return onUpdate != null ? onUpdate : ask(ExpiryPolicy::getExpiryForUpdate);
+    return jittered(onUpdate != null ? onUpdate : ask(ExpiryPolicy::getExpiryForUpdate));
+  }
+
+  /**
+   * A refresh starts a lifetime as a creation does. But where the policy gives none, a deadline
+   * that a caller chose stays.
+   */
+  Expiry onRefresh(Expiry chosen) {
+    Expiry fresh = onCreate(chosen);
+    return fresh.explicit() || fresh.needsClock() ? fresh : Expiry.KEEP;
+  }
+
+  /**
+   * Shortens a configured lifetime at random, so that entries made together do not die together.
+   */
+  Expiry jittered(Expiry expiry) {
+    if (jitter == 0 || expiry.kind() != Expiry.Kind.AFTER) {
+      return expiry;
+    }
+    long cut = (long) (expiry.millis() * jitter * ThreadLocalRandom.current().nextDouble());
+    return new Expiry(Expiry.Kind.AFTER, expiry.millis() - cut, expiry.explicit());
+  }
+
+  Lifetime jittered(Lifetime lifetime) {
+    Expiry shorter = jittered((Expiry) lifetime);
+    return shorter.equals(lifetime)
+        ? lifetime
+        : Lifetime.of(java.time.Duration.ofMillis(shorter.millis()));
   }
 
   Expiry onAccess() {
@@ -112,7 +144,7 @@ final class Lifetimes<K, V> {
 
   private Expiry ask(Function<ExpiryPolicy, @Nullable Duration> question) {
     if (callbacks != null && !callbacks.enter()) {
-      throw JCache.closed(cacheName);
+      throw CacheLifecycle.closed(cacheName);
     }
     Duration duration;
     try {

@@ -4,6 +4,7 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.time.Expiry;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,16 +19,29 @@ final class Load<K, V> {
     /** Calls no writer and counts as no put. A full cache returns the value without storing it. */
     LOADER,
     /** A caller's function, whose result is stored as by {@code putIfAbsent}. */
-    FUNCTION
+    FUNCTION,
+    /**
+     * An annotated method, which is a function whose callers may share a result that is not stored.
+     */
+    METHOD
   }
 
   final K key;
   final Origin origin;
   final Ticket.Purpose purpose;
-  final Lifetime lifetime;
 
   /** From {@link Statistics#start}. */
   final long start;
+
+  // What its entry is to get. A method's are known only from its result.
+  Lifetime lifetime;
+  List<String> tags = List.of();
+
+  /** For a refresh, the stored form of the value that is due. */
+  @Nullable Object old;
+
+  /** From {@link Statistics#startLoad}. */
+  long grantedAt;
 
   /** Set from the grant until the end. */
   @Nullable Ticket<K> ticket;
@@ -60,6 +74,19 @@ final class Load<K, V> {
     this.start = start;
   }
 
+  /** Returns the same refresh for a worker, so that this one answers with the old value. */
+  Load<K, V> twin(K ownKey) {
+    Load<K, V> twin = new Load<>(ownKey, origin, purpose, lifetime, start);
+    twin.tags = tags;
+    twin.old = old;
+    return twin;
+  }
+
+  /** A refresh that brings no tags keeps the entry's. */
+  @Nullable List<String> tagsToStore() {
+    return old != null && tags.isEmpty() ? null : tags;
+  }
+
   Ticket<K> ticket() {
     return Objects.requireNonNull(ticket);
   }
@@ -72,14 +99,6 @@ final class Load<K, V> {
       answered = true;
       held.exit();
       held.release(this);
-    }
-  }
-
-  /** Ends it with a failure, unless it has ended or never began. */
-  void fail(Throwable cause) {
-    if (ticket != null) {
-      failure = cause;
-      end();
     }
   }
 }

@@ -44,25 +44,30 @@ final class Loads<K, V> {
   }
 
   /** Loads one key on this thread, or waits for the load that is running. */
-  @Nullable V load(Load<K, V> load, Function<? super K, ? extends @Nullable V> source) {
+  void load(Load<K, V> load, Function<? super K, ? extends @Nullable V> source) {
+    untilGranted(load);
+    if (load.ticket != null) {
+      try {
+        load.ticket.enter();
+        prepare(load, source.apply(load.key));
+        redeem(load).await();
+      } catch (Throwable e) {
+        fail(load, e);
+        throw e;
+      }
+    }
+  }
+
+  /** Waits until the load has its ticket or its answer. */
+  void untilGranted(Load<K, V> load) {
     Claims.reserveStack();
-    for (long since = 0; !load.answered; ) {
-      accept(load, store.ticket(load.key, load.purpose, /* wait= */ true).await());
-      if (load.ticket != null) {
-        try {
-          load.ticket.enter();
-          prepare(load, source.apply(load.key));
-          redeem(load).await();
-        } catch (Throwable e) {
-          load.fail(e);
-          throw e;
-        }
-      } else if (load.running != null) {
+    for (long since = 0; !load.answered && load.ticket == null; ) {
+      ask(load, /* wait= */ true).await();
+      if (load.running != null) {
         since = since != 0 ? since : System.nanoTime();
         hear(load, context.waits().join(load.running, since));
       }
     }
-    return answer(load);
   }
 
   /**
@@ -91,7 +96,7 @@ final class Loads<K, V> {
         redeemAll(granted, source.apply(keysOf(granted))).await();
       }
     } catch (Throwable e) {
-      granted.forEach(load -> load.fail(e));
+      granted.forEach(load -> fail(load, e));
       throw e;
     }
   }
@@ -133,7 +138,7 @@ final class Loads<K, V> {
     return asked
         .recover(
             e -> {
-              loads.forEach(load -> load.fail(e));
+              loads.forEach(load -> fail(load, e));
               throw e;
             })
         .map(done -> filter(loads, load -> load.ticket != null));
@@ -151,6 +156,9 @@ final class Loads<K, V> {
   private @Nullable Void accept(Load<K, V> load, Lookup<K> lookup) {
     if (lookup instanceof Ticket<K> ticket) {
       load.ticket = ticket;
+      load.grantedAt = context.statistics().startLoad();
+    } else if (load.purpose == Ticket.Purpose.REFRESH) {
+      return null;
     } else if (lookup instanceof Lookup.Loading<K> running) {
       load.running = running;
     } else if (lookup instanceof Lookup.Found<K> found) {
@@ -173,39 +181,88 @@ final class Loads<K, V> {
     // A reload must read its source after it was asked for.
     if (!(outcome instanceof Load<?, ?> other) || load.purpose == Ticket.Purpose.RELOAD) {
       return;
+    } else if (other.overtaken && !other.tags.isEmpty()) {
+      // An invalidation of its tags may have come before this call, and could not void its ticket.
+      return;
     }
     boolean sameSource = load.origin == Origin.LOADER && other.origin == Origin.LOADER;
-    if (load.disappointed || (other.failure == null && (other.stored != null || sameSource))) {
+    boolean sameMethod = load.origin == Origin.METHOD && other.origin == Origin.METHOD;
+    boolean serves = other.stored != null || sameSource || sameMethod;
+    if (load.disappointed || (other.failure == null && serves)) {
+      share(load, other.stored);
       Throwables.rethrow(other.failure);
       load.overtaken = other.overtaken;
-      share(load, other.stored);
+      load.value = sameMethod ? valueOf(other) : null;
     }
     load.disappointed = true;
   }
 
-  /** Returns an ended load's value. Unless it {@link #isAnswerReady is ready}, this may wait. */
-  @Nullable V answer(Load<K, V> load) {
-    if (load.overtaken && load.origin == Origin.FUNCTION) {
-      Object present = store.get(load.key, Expiry.KEEP, Store.Read.PEEK);
-      if (present != null) {
-        return codec.decode(present);
-      }
-    }
-    return load.shared && load.stored != null ? codec.decode(load.stored) : load.value;
+  @SuppressWarnings("unchecked") // It loaded the same key of the same cache.
+  private @Nullable V valueOf(Load<?, ?> other) {
+    return (V) other.value;
   }
 
-  static boolean isAnswerReady(Load<?, ?> load) {
-    return !load.overtaken || load.origin == Origin.LOADER;
+  /**
+   * Returns the value for the caller of a load that has ended, or of a refresh that never began.
+   */
+  Reply<@Nullable V> answer(Load<K, V> load) {
+    if (load.old != null && load.failure != null) {
+      // The deadline stays hard.
+      return present(load.key).then(value -> orThrow(value, load.failure));
+    } else if (load.old != null && !load.answered) {
+      return Reply.of(codec.decode(load.old));
+    }
+    V own = load.shared && load.stored != null ? codec.decode(load.stored) : load.value;
+    return load.overtaken && load.origin != Origin.LOADER
+        ? present(load.key).map(value -> value != null ? value : own)
+        : Reply.of(own);
+  }
+
+  private static <V> @Nullable V orThrow(@Nullable V value, @Nullable Throwable failure) {
+    Throwables.rethrow(value == null ? failure : null);
+    return value;
+  }
+
+  Reply<@Nullable V> present(K key) {
+    return Reply.deferred(
+        () -> {
+          Object stored = store.get(key, Expiry.KEEP, Store.Read.PEEK);
+          return stored == null ? null : codec.decode(stored);
+        });
   }
 
   /** Takes the source's result, and runs what could refuse it. */
   void prepare(Load<K, V> load, @Nullable V value) {
     load.value = value;
+    context.statistics().endLoad(load.grantedAt);
+    load.grantedAt = 0;
     if (value != null) {
       context.arguments().entry(load.key, value);
       context.statistics().counts().loads.increment();
-      load.chosen = context.lifetimes().choose(load.key, value, load.lifetime);
-      load.stored = codec.encode(value);
+      Expiry chosen = context.lifetimes().choose(load.key, value, load.lifetime);
+      load.chosen = load.old == null ? chosen : context.lifetimes().onRefresh(chosen);
+      load.stored = writes.encode(value);
+    }
+    if (load.old != null) {
+      context.statistics().counts().refreshes.increment();
+      context.refreshes().succeeded();
+    }
+  }
+
+  /** Ends a load with a failure, unless it has ended or never began. */
+  void fail(Load<K, V> load, Throwable failure) {
+    if (load.ticket == null) {
+      return;
+    }
+    load.failure = failure;
+    try {
+      context.statistics().endLoad(load.grantedAt);
+      context.statistics().counts().failedLoads.increment();
+      if (load.old != null) {
+        load.ticket.postpone(context.refreshes().failed(failure));
+      }
+    } finally {
+      load.end();
     }
   }
 
@@ -220,16 +277,20 @@ final class Loads<K, V> {
 
   /** Stores a prepared result unless it has been overtaken, and ends the load. */
   Reply<Void> redeem(Load<K, V> load) {
-    if (load.stored == null) {
+    if (!changesEntry(load)) {
       load.end();
       return Reply.ofNull();
-    } else if (!writes.isBulkStep(load.chosen)) {
+    } else if (load.stored == null || !writes.isBulkStep(load.chosen)) {
       return Reply.deferred(() -> underClaims(List.of(load)));
     }
     Lifetimes<K, V> lifetimes = context.lifetimes();
     Reply<Redemption> step =
         load.ticket()
-            .redeem(load.stored, lifetimes.onCreate(load.chosen), lifetimes.onUpdate(load.chosen));
+            .redeem(
+                load.stored,
+                lifetimes.onCreate(load.chosen),
+                lifetimes.onUpdate(load.chosen),
+                load.tagsToStore());
     if (step.isDone() && step.await() != Redemption.BUSY) {
       end(load, step.await());
       return Reply.ofNull();
@@ -238,9 +299,14 @@ final class Loads<K, V> {
         .recover(e -> endIfTolerated(load, e));
   }
 
+  /** A refresh without a result drops the entry. */
+  private static boolean changesEntry(Load<?, ?> load) {
+    return load.stored != null || load.old != null;
+  }
+
   private @Nullable Void end(Load<K, V> load, Redemption how) {
     load.overtaken = how == Redemption.OVERTAKEN;
-    if (!load.overtaken && load.origin == Origin.FUNCTION) {
+    if (!load.overtaken && load.origin != Origin.LOADER) {
       context.statistics().put(load.start, 1);
     }
     load.end();
@@ -268,11 +334,11 @@ final class Loads<K, V> {
         .inBatches(
             loads,
             (load, wait) -> {
-              Claim<K> claim = load.stored == null ? null : load.ticket().claim(wait);
+              Claim<K> claim = changesEntry(load) ? load.ticket().claim(wait) : null;
               if (claim != null) {
                 owners.put(claim, load);
-              } else if (load.stored == null || load.ticket().isVoid()) {
-                load.overtaken = load.stored != null;
+              } else if (!changesEntry(load) || load.ticket().isVoid()) {
+                load.overtaken = changesEntry(load);
                 load.end();
               }
               return claim;
@@ -288,11 +354,15 @@ final class Loads<K, V> {
       for (Claim<K> claim : batch) {
         Load<K, V> load = owner.apply(claim);
         claim.tolerate(e -> tolerates(load, e));
+        if (load.stored == null) {
+          claim.remove();
+          continue;
+        }
         try {
           Change<K, V> change =
               writes.prepare(
-                  claim, requireNonNull(load.value), requireNonNull(load.stored), load.chosen);
-          if (load.origin == Origin.FUNCTION) {
+                  claim, requireNonNull(load.value), load.stored, load.chosen, load.tagsToStore());
+          if (load.origin != Origin.LOADER) {
             written.add(change);
           } else {
             change.commit();
@@ -304,9 +374,14 @@ final class Loads<K, V> {
       if (!written.isEmpty()) {
         writes.commitAll(written, owner.apply(batch.get(0)).start);
       }
-      batch.forEach(claim -> owner.apply(claim).end());
+      for (Claim<K> claim : batch) {
+        Load<K, V> load = owner.apply(claim);
+        // Its tags may have been invalidated meanwhile.
+        load.overtaken = load.stored != null && claim.value() != load.stored;
+        load.end();
+      }
     } catch (Throwable e) {
-      batch.forEach(claim -> owner.apply(claim).fail(e));
+      batch.forEach(claim -> fail(owner.apply(claim), e));
       throw e;
     }
   }

@@ -92,7 +92,8 @@ public final class Manager implements CacheManager {
   private <K, V> JCache<K, V> open(String name, Configuration<K, V> code) {
     requireOpen();
     MayflyConfiguration<K, V> configuration = settings.resolve(name, code);
-    JCache<K, V> cache = new JCache<>(this, name, configuration, stores(isOnRedis(configuration)));
+    JCache<K, V> cache =
+        new CacheLifecycle<>(this, name, configuration, stores(isOnRedis(configuration))).root;
     caches.put(name, cache);
     return cache;
   }
@@ -154,7 +155,7 @@ public final class Manager implements CacheManager {
     if (cache == null) {
       return null;
     }
-    Configuration<?, ?> actual = cache.initialConfiguration();
+    Configuration<?, ?> actual = cache.lifecycle.configuration;
     if (actual.getKeyType() != keyType || actual.getValueType() != valueType) {
       throw new ClassCastException(
           "Cache '%s' maps %s to %s, not %s to %s. Ask for its own types, or use getCache(name)."
@@ -187,7 +188,7 @@ public final class Manager implements CacheManager {
       // Another JVM may have filled a cache that this one never opened.
       stores =
           stores(
-              cache != null ? isOnRedis(cache.initialConfiguration()) : settings.isOnRedis(name));
+              cache != null ? isOnRedis(cache.lifecycle.configuration) : settings.isOnRedis(name));
       declared.remove(name);
     } finally {
       opening.unlock();
@@ -207,15 +208,15 @@ public final class Manager implements CacheManager {
     return Collections.unmodifiableMap(caches);
   }
 
-  void forget(JCache<?, ?> cache) {
-    caches.remove(cache.getName(), cache);
+  void forget(CacheLifecycle<?, ?> cache) {
+    caches.computeIfPresent(cache.name, (name, known) -> known.lifecycle == cache ? null : known);
   }
 
   @Override
   public void enableManagement(String name, boolean enabled) {
     JCache<?, ?> cache = find(name, Object.class, Object.class);
     if (cache != null) {
-      cache.management.enableManagement(enabled);
+      cache.lifecycle.management.enableManagement(enabled);
     }
   }
 
@@ -223,7 +224,7 @@ public final class Manager implements CacheManager {
   public void enableStatistics(String name, boolean enabled) {
     JCache<?, ?> cache = find(name, Object.class, Object.class);
     if (cache != null) {
-      cache.enableStatistics(enabled);
+      cache.lifecycle.enableStatistics(enabled);
     }
   }
 
@@ -244,9 +245,9 @@ public final class Manager implements CacheManager {
 
     // All stop before any is waited for, so that they share one period of grace.
     List<JCache<?, ?>> stopped = new ArrayList<>(caches.values());
-    stopped.removeIf(cache -> !cache.stop());
+    stopped.removeIf(cache -> !cache.lifecycle.stop());
     long endOfGraceNanos = Callbacks.endOfGrace();
-    stopped.forEach(cache -> regardless(() -> cache.release(endOfGraceNanos)));
+    stopped.forEach(cache -> regardless(() -> cache.lifecycle.release(endOfGraceNanos)));
     if (remoteStores != null) {
       regardless(remoteStores::close);
     }

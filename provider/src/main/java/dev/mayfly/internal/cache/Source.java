@@ -140,7 +140,7 @@ final class Source<K, V> {
 
   private void enter() {
     if (!callbacks.enter()) {
-      throw JCache.closed(cacheName);
+      throw CacheLifecycle.closed(cacheName);
     }
   }
 

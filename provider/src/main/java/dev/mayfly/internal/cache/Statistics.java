@@ -1,6 +1,7 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyStatistics;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -95,6 +96,17 @@ final class Statistics implements CacheStatisticsMXBean {
     }
   }
 
+  /** Like {@link #start}, but every load is timed: the clock costs little beside a source. */
+  long startLoad() {
+    return enabled ? System.nanoTime() | TIMED : OFF;
+  }
+
+  void endLoad(long start) {
+    if (start != OFF) {
+      counts().loadNanos.add(Math.max(0, System.nanoTime() - start));
+    }
+  }
+
   MayflyStatistics snapshot(LongSupplier size) {
     Counts counts = counts();
     return new Snapshot(
@@ -103,6 +115,11 @@ final class Statistics implements CacheStatisticsMXBean {
         counts.puts.sum(),
         counts.removals.sum(),
         counts.loads.sum(),
+        counts.failedLoads.sum(),
+        counts.refreshes.sum(),
+        Duration.ofNanos(counts.loadNanos.sum()),
+        counts.nearCacheHits.sum(),
+        counts.bypassedCalls.sum(),
         counts.evictions.sum(),
         counts.lazyExpirations.sum(),
         counts.sampledExpirations.sum(),
@@ -174,12 +191,17 @@ final class Statistics implements CacheStatisticsMXBean {
     return counts().removeTime.micros();
   }
 
-  /** The first four are counted whether or not statistics are enabled. */
+  /** Those that are not private are counted whether or not statistics are enabled. */
   static final class Counts {
     final LongAdder loads = new LongAdder();
+    final LongAdder failedLoads = new LongAdder();
+    final LongAdder refreshes = new LongAdder();
+    final LongAdder nearCacheHits = new LongAdder();
+    final LongAdder bypassedCalls = new LongAdder();
     final LongAdder evictions = new LongAdder();
     final LongAdder lazyExpirations = new LongAdder();
     final LongAdder sampledExpirations = new LongAdder();
+    private final LongAdder loadNanos = new LongAdder();
     private final LongAdder hits = new LongAdder();
     private final LongAdder misses = new LongAdder();
     private final LongAdder puts = new LongAdder();
@@ -214,6 +236,11 @@ final class Statistics implements CacheStatisticsMXBean {
       long puts,
       long removals,
       long loads,
+      long failedLoads,
+      long refreshes,
+      Duration totalLoadTime,
+      long nearCacheHits,
+      long bypassedCalls,
       long evictions,
       long lazyExpirations,
       long sampledExpirations,

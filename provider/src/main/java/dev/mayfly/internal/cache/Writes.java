@@ -11,16 +11,15 @@ import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFailure;
-import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -33,14 +32,14 @@ import org.jspecify.annotations.Nullable;
  * listeners; with no user code to run before the commit, the store does all that in a single step.
  */
 final class Writes<K, V> {
-  /** How many keys {@code removeAll()} claims at once. */
-  private static final int REMOVAL_BATCH = 4096;
-
   private final String cacheName;
   private final Arguments<K, V> arguments;
   private final Store<K, V> store;
   private final Codec<K, V> codec;
+  private final Function<V, Object> encoder;
+  private final List<String> tags;
   private final Claims<K> claims;
+  private final Claims<K> writeClaims;
   private final Lifetimes<K, V> lifetimes;
   private final Source<K, V> source;
   private final Events<K, V> events;
@@ -49,7 +48,11 @@ final class Writes<K, V> {
   private final boolean weighted;
   private final boolean alwaysClaims;
 
-  Writes(CacheContext<K, V> context, MayflyConfiguration<K, V> configuration) {
+  Writes(CacheContext<K, V> context, Function<V, Object> encoder) {
+    MayflyConfiguration<K, V> configuration = context.configuration();
+    this.encoder = encoder;
+    tags = context.tags();
+    writeClaims = context.writeClaims();
     cacheName = context.name();
     arguments = context.arguments();
     store = context.store();
@@ -66,6 +69,10 @@ final class Writes<K, V> {
     alwaysClaims = source.writesThrough() || weighted || mayRefuse;
   }
 
+  Object encode(V value) {
+    return encoder.apply(value);
+  }
+
   /** Whether a write with this lifetime can be a single step. */
   boolean isStep(Expiry chosen) {
     return !alwaysClaims && lifetimes.isSimple(chosen);
@@ -78,14 +85,19 @@ final class Writes<K, V> {
 
   /** Stores a value if {@code mode} applies, and answers as {@link Store#write} does. */
   Reply<@Nullable Object> put(K key, V value, WriteMode mode, Lifetime lifetime) {
+    return put(key, value, mode, lifetime, tags);
+  }
+
+  Reply<@Nullable Object> put(
+      K key, V value, WriteMode mode, Lifetime lifetime, List<String> tags) {
     long start = statistics.start();
     Expiry chosen = lifetimes.choose(key, value, lifetime);
-    return write(key, value, codec.encode(value), mode, chosen, start);
+    return write(key, value, encode(value), mode, chosen, tags, start);
   }
 
   /** Removes an entry, and answers as {@link Store#write} does. */
   Reply<@Nullable Object> remove(K key, WriteMode mode) {
-    return write(key, null, null, mode, Expiry.KEEP, statistics.start());
+    return write(key, null, null, mode, Expiry.KEEP, tags, statistics.start());
   }
 
   private Reply<@Nullable Object> write(
@@ -94,15 +106,16 @@ final class Writes<K, V> {
       @Nullable Object stored,
       WriteMode mode,
       Expiry chosen,
+      List<String> tags,
       long start) {
     if (!isBulkStep(chosen)) {
       return Reply.deferred(
           () -> {
-            Object old = stepAndWait(key, stored, mode, chosen, start);
-            return old != BUSY ? old : underClaim(key, value, stored, mode, chosen, start);
+            Object old = stepAndWait(key, stored, mode, chosen, tags, start);
+            return old != BUSY ? old : underClaim(key, value, stored, mode, chosen, tags, start);
           });
     }
-    Reply<@Nullable Object> step = step(key, stored, mode, chosen);
+    Reply<@Nullable Object> step = step(key, stored, mode, chosen, tags);
     if (step.isDone() && step.await() != BUSY) {
       count(start, stored, mode, step.await());
       return step;
@@ -111,18 +124,23 @@ final class Writes<K, V> {
         old ->
             old != BUSY
                 ? count(start, stored, mode, old)
-                : underClaim(key, value, stored, mode, chosen, start));
+                : underClaim(key, value, stored, mode, chosen, tags, start));
   }
 
   private Reply<@Nullable Object> step(
-      K key, @Nullable Object stored, Condition condition, Expiry chosen) {
+      K key, @Nullable Object stored, Condition condition, Expiry chosen, List<String> tags) {
     return store.write(
-        key, stored, condition, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen));
+        key, stored, condition, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen), tags);
   }
 
   /** Makes and counts a single step that listeners may hear, or else answers {@code BUSY}. */
   private @Nullable Object stepAndWait(
-      K key, @Nullable Object stored, Condition condition, Expiry chosen, long start) {
+      K key,
+      @Nullable Object stored,
+      Condition condition,
+      Expiry chosen,
+      List<String> tags,
+      long start) {
     if (!isStep(chosen)) {
       return BUSY;
     } else if (events.hasListeners()) {
@@ -130,7 +148,7 @@ final class Writes<K, V> {
     }
     Object old;
     try {
-      old = step(key, stored, condition, chosen).await();
+      old = step(key, stored, condition, chosen, tags).await();
     } catch (CacheEntryListenerException e) {
       // They have heard of it, so it applied.
       count(start, stored, condition, condition.applies(true) ? Store.PRESENT : null);
@@ -162,14 +180,15 @@ final class Writes<K, V> {
       @Nullable Object stored,
       WriteMode mode,
       Expiry chosen,
+      List<String> tags,
       long start) {
-    try (Claim<K> claim = claims.one(key)) {
+    try (Claim<K> claim = (mode == WriteMode.ALWAYS ? writeClaims : claims).one(key)) {
       Object old = claim.value();
       countLook(start, mode, old);
       if (value == null || stored == null) {
         remove(claim, start);
       } else if (mode.applies(old != null)) {
-        commit(prepare(claim, value, stored, chosen), start);
+        commit(prepare(claim, value, stored, chosen, tags), start);
       }
       return old;
     }
@@ -201,8 +220,8 @@ final class Writes<K, V> {
   boolean compareAndSet(K key, V expected, @Nullable V value) {
     long start = statistics.start();
     Expiry chosen = value == null ? Expiry.KEEP : lifetimes.choose(key, value, Lifetime.DEFAULT);
-    Object stored = value == null ? null : codec.encode(value);
-    Object old = stepAndWait(key, stored, new Condition.IfEqual(expected), chosen, start);
+    Object stored = value == null ? null : encode(value);
+    Object old = stepAndWait(key, stored, new Condition.IfEqual(expected), chosen, tags, start);
     return old != BUSY
         ? old != null
         : compareAndSetUnderClaim(key, expected, value, stored, chosen, start);
@@ -223,7 +242,7 @@ final class Writes<K, V> {
       if (value == null || stored == null) {
         remove(claim, start);
       } else {
-        commit(prepare(claim, value, stored, chosen), start);
+        commit(prepare(claim, value, stored, chosen, tags), start);
       }
       return true;
     }
@@ -247,7 +266,7 @@ final class Writes<K, V> {
 
   private Change<K, V> prepare(Claim<K> claim, V value, Lifetime lifetime) {
     Expiry chosen = lifetimes.choose(claim.key(), value, lifetime);
-    return prepare(claim, value, codec.encode(value), chosen);
+    return prepare(claim, value, encode(value), chosen, tags);
   }
 
   void remove(Claim<K> claim, long start) {
@@ -256,11 +275,12 @@ final class Writes<K, V> {
   }
 
   /** Runs all that could refuse a write. {@code chosen} comes from {@link Lifetimes#choose}. */
-  Change<K, V> prepare(Claim<K> claim, V value, Object stored, Expiry chosen) {
+  Change<K, V> prepare(
+      Claim<K> claim, V value, Object stored, Expiry chosen, @Nullable List<String> tags) {
     int weight = weighted ? weigh(claim.key(), value, stored) : 1;
     Expiry expiry = claim.value() == null ? lifetimes.onCreate(chosen) : lifetimes.onUpdate(chosen);
     claim.reserve(weight);
-    return new Change<>(claim, value, stored, weight, expiry);
+    return new Change<>(claim, value, stored, weight, expiry, tags);
   }
 
   private int weigh(K key, V value, Object stored) {
@@ -302,7 +322,7 @@ final class Writes<K, V> {
   Reply<Void> putAll(List<K> keys, List<V> values) {
     long start = statistics.start();
     Object[] stored = new Object[keys.size()];
-    Arrays.setAll(stored, i -> codec.encode(values.get(i)));
+    Arrays.setAll(stored, i -> encode(values.get(i)));
     if (lifetimes.variesByEntry() || !isBulkStep(Expiry.CONFIGURED)) {
       return Reply.deferred(() -> putAllUnderClaims(keys, values, stored, start));
     }
@@ -322,7 +342,8 @@ final class Writes<K, V> {
           try {
             for (int i = 0; i < old.length; i++) {
               if (old[i] == BUSY) {
-                underClaim(keys.get(i), values.get(i), stored[i], WriteMode.ALWAYS, chosen, start);
+                underClaim(
+                    keys.get(i), values.get(i), stored[i], WriteMode.ALWAYS, chosen, tags, start);
               } else if (stored[i] != null || old[i] != null) {
                 done++;
               }
@@ -338,7 +359,7 @@ final class Writes<K, V> {
           return null;
         };
     Reply<@Nullable Object[]> steps =
-        store.writeAll(keys, stored, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen));
+        store.writeAll(keys, stored, lifetimes.onCreate(chosen), lifetimes.onUpdate(chosen), tags);
     return steps.isDone() && !Arrays.asList(steps.await()).contains(BUSY)
         ? steps.map(finish)
         : steps.then(finish);
@@ -350,14 +371,14 @@ final class Writes<K, V> {
     for (int i = 0; i < keys.size(); i++) {
       indexes.put(keys.get(i), i);
     }
-    claims.inBatches(
+    writeClaims.inBatches(
         keys,
         batch -> {
           List<Change<K, V>> changes = new ArrayList<>(batch.size());
           for (Claim<K> claim : batch) {
             int i = Objects.requireNonNull(indexes.get(claim.key()));
             Expiry chosen = lifetimes.choose(claim.key(), values.get(i), Lifetime.DEFAULT);
-            changes.add(prepare(claim, values.get(i), stored[i], chosen));
+            changes.add(prepare(claim, values.get(i), stored[i], chosen, tags));
           }
           source.writeAll(changes, change -> commitWritten(change, start));
         });
@@ -370,7 +391,7 @@ final class Writes<K, V> {
       List<@Nullable V> none = Collections.nCopies(keys.size(), null);
       stepAll(keys, none, new Object[keys.size()], Expiry.KEEP, start).await();
     } else {
-      claims.inBatches(keys, batch -> removeClaimed(batch, start));
+      writeClaims.inBatches(keys, batch -> removeClaimed(batch, start));
     }
   }
 
@@ -378,44 +399,46 @@ final class Writes<K, V> {
     source.deleteAll(batch, claim -> removeDeleted(claim, start));
   }
 
-  void removeAll() {
+  /**
+   * Removes every entry.
+   *
+   * @param own the claims of a processor that calls this, which cannot be taken a second time
+   */
+  void removeEverything(List<Claim<K>> own) {
     long start = statistics.start();
-
-    // Called from a loader or processor, it cannot claim that key a second time.
-    List<Claim<K>> own = Claim.heldOn(store);
     own.removeIf(claim -> claim.value() == null);
     removeClaimed(own, start);
-
-    try {
-      if (source.writesThrough() || events.hasListeners()) {
-        removeKeyByKey();
-      } else {
-        statistics.removed(start, store.drop(Store.Drop.ENTRIES));
-      }
-    } catch (StoreFailure e) {
-      throw StoreFailure.partlyDone(e);
+    if (source.writesThrough()) {
+      Removals.keyByKey(
+          store, Selection.ALL, keys -> removeAll(keys.stream().map(codec::copyKey).toList()));
+    } else {
+      invalidate(Selection.ALL);
     }
   }
 
-  private void removeKeyByKey() {
-    // Loads first: one that ends before it can be overtaken is then found by the iteration.
-    store.drop(Store.Drop.LOADS);
-
-    CacheEntryListenerException listenerFailure = null;
-    for (Iterator<StoredEntry<K>> entries = store.entries(); entries.hasNext(); ) {
-      List<K> keys = new ArrayList<>();
-      while (keys.size() < REMOVAL_BATCH && entries.hasNext()) {
-        K key = entries.next().key();
-        keys.add(source.writesThrough() ? codec.copyKey(key) : key);
+  /** Drops cached copies without calling the writer, and returns how many. */
+  long invalidate(Selection selection) {
+    long start = statistics.start();
+    long removed;
+    try {
+      removed = Removals.invalidate(store, selection, claims, events.hasListeners());
+    } catch (StoreFailure e) {
+      if (!(store instanceof OutageStore<K, V> remote && remote.bypasses(selection, e))) {
+        throw e;
       }
-      try {
-        removeAll(keys);
-      } catch (CacheEntryListenerException e) {
-        listenerFailure = e;
-      }
+      return 0;
     }
-    if (listenerFailure != null) {
-      throw listenerFailure;
+    statistics.removed(start, removed);
+    return removed;
+  }
+
+  /** Likewise for one key. */
+  void discard(K key) {
+    long start = statistics.start();
+    if (stepAndWait(key, null, WriteMode.ALWAYS, Expiry.KEEP, tags, start) == BUSY) {
+      try (Claim<K> claim = writeClaims.one(key)) {
+        removeDeleted(claim, start);
+      }
     }
   }
 }

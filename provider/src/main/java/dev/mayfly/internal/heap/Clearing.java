@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * One call that empties a store, or overtakes its loads. It waits for nobody: it voids tickets, and
- * marks other threads' claims so that they store nothing, which puts their writes just before it.
+ * One call that empties a store or a part of it, or overtakes its loads. It waits for nobody: it
+ * voids tickets, and marks other threads' claims so that they store nothing, which puts their
+ * writes just before it.
  *
  * <p>Swapping in an empty table would take no time at all, but would lose the claims, and two
  * writers could then work on one key at once.
@@ -39,10 +40,26 @@ final class Clearing<K> {
   }
 
   /** Voids the tickets and claims on absent keys. Removing an entry voids the one on that. */
-  void overtakeLoads() {
-    for (Node<K> node : table) {
+  void overtakeLoads(Iterable<Node<K>> nodes) {
+    for (Node<K> node : nodes) {
       while (!own.containsKey(node) && !tryOvertake(node, node.settledState())) {}
     }
+  }
+
+  /** Like {@link #dropAll}, exactly, for some of the nodes. */
+  long drop(Iterable<Node<K>> nodes) {
+    long now = store.clock.now();
+    long count = 0;
+    for (Node<K> node : nodes) {
+      HeapClaim<K> held = own.get(node);
+      if (held == null) {
+        count += dropSingly(node, now, /* exactly= */ true) ? 1 : 0;
+      } else if (held.value() != null) {
+        held.clear();
+        count++;
+      }
+    }
+    return count;
   }
 
   private boolean tryOvertake(Node<K> node, long state) {
@@ -96,7 +113,7 @@ final class Clearing<K> {
     } else {
       droppedWeight += node.weight();
     }
-    node.swapValue(null);
+    store.occupancy.tags.swap(node, null, List.of(), null);
     node.endAsGone();
     return true;
   }

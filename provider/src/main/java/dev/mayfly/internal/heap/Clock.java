@@ -14,6 +14,9 @@ final class Clock {
   /** A deadline after this has not come. With an exact clock, only "none" is after it. */
   private volatile long horizon = Expiry.LAST_DEADLINE;
 
+  /** The same for the soft times of refreshes. It stays put under a clock that a test may step. */
+  private volatile long softHorizon = Expiry.LAST_DEADLINE;
+
   Clock(InstantSource source, boolean cached) {
     this.source = source;
     this.cached = cached;
@@ -32,7 +35,12 @@ final class Clock {
     return deadline <= horizon ? now() : 0;
   }
 
-  /** Likewise, for judging {@code state} and then applying {@code expiry} to it. */
+  /** Like {@link #nowToJudge}, for a time that may be noticed late if the sampler is. */
+  long nowToJudgeSoftly(long time) {
+    return time <= softHorizon ? now() : 0;
+  }
+
+  /** Like {@link #nowToJudge}, for judging {@code state} and then applying {@code expiry} to it. */
   long nowFor(long state, Expiry expiry) {
     return expiry.needsClock() ? now() : nowToJudge(NodeState.deadline(state));
   }
@@ -40,8 +48,12 @@ final class Clock {
   /** Returns the time, and moves a cached clock's horizon. Only the sampler calls it. */
   long tick() {
     long now = now();
+    long ahead = Math.min(now + MARGIN_MILLIS, Expiry.LAST_DEADLINE);
     if (cached) {
-      horizon = Math.min(now + MARGIN_MILLIS, Expiry.LAST_DEADLINE);
+      horizon = ahead;
+    }
+    if (source.equals(InstantSource.system())) {
+      softHorizon = ahead;
     }
     return now;
   }

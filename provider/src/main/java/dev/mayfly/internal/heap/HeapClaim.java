@@ -8,6 +8,7 @@ import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.time.Expiry;
+import java.util.List;
 import javax.cache.event.EventType;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,13 @@ final class HeapClaim<K> extends Claim<K> {
 
   private boolean written;
   private long writtenAt;
+
+  /** What had been invalidated when the claim, or the load that it stores, began. */
+  TagIndex.Invalidation since;
+
+  /** Whether it stores a load's result. */
+  boolean loaded;
+
   private PendingEvent events = PendingEvent.NONE;
 
   private HeapClaim(HeapStore<K, ?> store, K key, Node<K> node, @Nullable Object value) {
@@ -45,6 +53,7 @@ final class HeapClaim<K> extends Claim<K> {
     this.node = node;
     this.value = value;
     newcomer = value == null;
+    since = store.occupancy.tags.latest();
   }
 
   /** Turns a write that this thread has begun into a claim, with {@code state} for the rest. */
@@ -91,12 +100,12 @@ final class HeapClaim<K> extends Claim<K> {
   }
 
   @Override
-  public boolean set(Object newValue, int weight, Expiry expiry) {
+  public boolean set(Object newValue, int weight, Expiry expiry, @Nullable List<String> tags) {
     long now = store.clock.nowFor(NodeState.FRESH, expiry);
     boolean dead = expiry.deadline(Expiry.NO_DEADLINE, now) <= now;
-    boolean stored = !dead && publish(newValue, weight, expiry, now);
+    boolean stored = !dead && publish(newValue, weight, expiry, tags, now);
     Object old = value;
-    if (old == null && !stored) {
+    if (!stored && (old == null || (loaded && !dead))) {
       return false;
     }
     value = newValue;
@@ -107,8 +116,9 @@ final class HeapClaim<K> extends Claim<K> {
     return true;
   }
 
-  /** Shows readers the value, unless a clearing has overtaken the claim. */
-  private boolean publish(Object newValue, int weight, Expiry expiry, long now) {
+  /** Shows readers the value, unless a clearing or an invalidation has overtaken the claim. */
+  private boolean publish(
+      Object newValue, int weight, Expiry expiry, @Nullable List<String> tags, long now) {
     long state;
     long next;
     do {
@@ -118,11 +128,15 @@ final class HeapClaim<K> extends Claim<K> {
       }
       next = NodeState.after(state, expiry, now) & ~NodeState.TICKET;
     } while (!node.tryBeginWrite(state, next));
+    boolean created = node.value() == null;
+    if (!store.swap(node, state, next, now, newValue, tags, (loaded || created) ? since : null)) {
+      return false;
+    }
     int oldWeight = node.weight();
     if (node instanceof Node.Weighted<K> weighted) {
       weighted.weight = weight;
     }
-    boolean created = node.swapValue(newValue) == null;
+
     node.endWrite(next);
 
     if (created) {

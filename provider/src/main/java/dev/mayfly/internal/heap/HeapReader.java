@@ -4,8 +4,12 @@ import static dev.mayfly.internal.heap.NodeState.CLAIMED;
 import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.internal.store.Due;
+import dev.mayfly.internal.store.Glob;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.RefreshTimes;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Signals;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
@@ -21,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +52,11 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   final Clock clock;
   final Deadlines<K> deadlines;
   final Observer<K> observer;
+  final @Nullable RefreshTimes refresh;
   private final @Nullable Usage usage;
 
-  HeapReader(Table<K> table, Occupancy<K> occupancy, Waits waits) {
+  HeapReader(Table<K> table, Occupancy<K> occupancy, Waits waits, @Nullable RefreshTimes refresh) {
+    this.refresh = refresh;
     this.table = table;
     this.occupancy = occupancy;
     this.waits = waits;
@@ -70,10 +77,29 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     if (node == null) {
       return null;
     }
-    if (read != Read.PEEK) {
-      recordUse(node);
+    if (read == Read.PEEK) {
+      return peek(node);
+    }
+    recordUse(node);
+    if (refresh != null) {
+      return readOrDue(node, onAccess);
     }
     return onAccess.keeps() ? peek(node) : read(node, onAccess);
+  }
+
+  /** Reads the clock once at most: for the deadline, or else only when a refresh is near. */
+  private @Nullable Object readOrDue(Node<K> node, Expiry onAccess) {
+    long state = node.state();
+    Object value = node.value();
+    long refreshAt = node.refreshAt();
+    long now = clock.nowToJudge(NodeState.deadline(state));
+    if (state != node.state() || NodeState.deadline(state) <= now || !onAccess.keeps()) {
+      value = read(node, onAccess);
+    }
+    boolean due = refreshAt <= (now != 0 ? now : clock.nowToJudgeSoftly(refreshAt));
+    return due && value != null && value != BUSY && !NodeState.is(state, NodeState.LOADING)
+        ? new Due(value)
+        : value;
   }
 
   private @Nullable Object getInTurn(K key, Expiry onAccess, Read read) {
@@ -104,7 +130,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   @Override
   public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
     @Nullable Object[] values = new Object[keys.size()];
-    if (onAccess.keeps() && tryPeekAll(keys, values)) {
+    if (onAccess.keeps() && refresh == null && tryPeekAll(keys, values)) {
       return Reply.of(values);
     }
     Arrays.setAll(values, i -> getAtOnce(keys.get(i), onAccess, Read.USE));
@@ -270,8 +296,8 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   }
 
   @Override
-  public Iterator<StoredEntry<K>> entries() {
-    Iterator<Node<K>> nodes = table.iterator();
+  public Iterator<StoredEntry<K>> entries(Selection selection) {
+    Iterator<Node<K>> nodes = nodes(selection).iterator();
     return new Iterator<>() {
       private @Nullable StoredEntry<K> next;
 
@@ -293,6 +319,18 @@ abstract class HeapReader<K, V> implements Store<K, V> {
         return entry;
       }
     };
+  }
+
+  /** Returns the selected nodes, which but for a tag include those of loads and claims. */
+  final Iterable<Node<K>> nodes(Selection selection) {
+    if (selection instanceof Selection.Tag tagged) {
+      return occupancy.tags.nodesWith(tagged.tag());
+    } else if (selection instanceof Glob glob) {
+      Predicate<@Nullable Object> matcher = glob.matcher();
+      return StreamSupport.stream(table.spliterator(), false).filter(node -> matcher.test(node.key))
+          ::iterator;
+    }
+    return table;
   }
 
   private @Nullable StoredEntry<K> snapshot(Node<K> node) {

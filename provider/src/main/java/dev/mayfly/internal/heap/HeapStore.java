@@ -15,7 +15,9 @@ import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
+import dev.mayfly.internal.store.RefreshTimes;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
@@ -49,11 +51,19 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       Clock clock,
       Sampler sampler,
       Waits waits) {
-    super(table, new Occupancy<>(name, configuration, table, clock, sampler, observer), waits);
+    super(
+        table,
+        new Occupancy<>(name, configuration, table, clock, sampler, observer),
+        waits,
+        RefreshTimes.of(configuration));
     this.codec = codec;
     this.sampler = sampler;
     weighted = configuration.getMaxWeight().isPresent();
     sampler.add(occupancy);
+    if (refresh != null) {
+      // It keeps the time by which hits can tell that no refresh is near.
+      sampler.wakeBy(Expiry.LAST_DEADLINE);
+    }
     shedder =
         configuration.isEvictionEnabled() ? new Shedder<>(name, table, occupancy, clock) : null;
   }
@@ -72,13 +82,23 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
 
   Node<K> newNode(K key, int hash, long state) {
     K ownKey = codec.copyKey(key);
+    if (refresh != null) {
+      return weighted
+          ? new Node.WeightedRefreshable<>(hash, ownKey, state)
+          : new Node.Refreshable<>(hash, ownKey, state);
+    }
     return weighted ? new Node.Weighted<>(hash, ownKey, state) : new Node<>(hash, ownKey, state);
   }
 
   @Override
   public Reply<@Nullable Object> write(
-      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
-    Object old = step(key, value, condition, onCreate, onUpdate);
+      K key,
+      @Nullable Object value,
+      Condition condition,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags) {
+    Object old = step(key, value, condition, onCreate, onUpdate, tags);
     if (old == null) {
       return Reply.ofNull();
     }
@@ -86,12 +106,19 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   private @Nullable Object step(
-      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
+      K key,
+      @Nullable Object value,
+      Condition condition,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags) {
     int hash = Table.hash(key);
     while (true) {
       Node<K> node = table.find(key, hash);
       if (node == null) {
-        if (value == null || !condition.applies(false) || tryCreate(key, hash, value, onCreate)) {
+        if (value == null
+            || !condition.applies(false)
+            || tryCreate(key, hash, value, onCreate, tags)) {
           return null;
         }
         continue;
@@ -121,7 +148,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
       if (value == null) {
         occupancy.remove(node).deliver();
       } else {
-        finishStep(key, node, value, state, next, now);
+        finishStep(key, node, value, tags, null, state, next, now);
       }
       return old;
     }
@@ -139,7 +166,11 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   /** Overwrites a run of live entries by one reading of the clock, and writes the rest singly. */
   @Override
   public Reply<@Nullable Object[]> writeAll(
-      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate) {
+      List<K> keys,
+      @Nullable Object[] values,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags) {
     @Nullable Object[] old = new Object[values.length];
     long now = 0;
     for (int i = 0; i < old.length; i++) {
@@ -153,18 +184,18 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
         }
         long next = NodeState.after(state, onUpdate, now) & ~TICKET;
         if (isFreeAndAlive(node, state, now) && node.tryBeginWrite(state, next)) {
-          finishStep(key, node, value, state, next, now);
+          finishStep(key, node, value, tags, null, state, next, now);
           old[i] = PRESENT;
           continue;
         }
       }
-      old[i] = step(key, value, WriteMode.ALWAYS, onCreate, onUpdate);
+      old[i] = step(key, value, WriteMode.ALWAYS, onCreate, onUpdate, tags);
       now = 0;
     }
     return Reply.of(old);
   }
 
-  private boolean tryCreate(K key, int hash, Object value, Expiry expiry) {
+  private boolean tryCreate(K key, int hash, Object value, Expiry expiry, List<String> tags) {
     long now = clock.nowFor(NodeState.FRESH, expiry);
     long state = NodeState.after(NodeState.FRESH, expiry, now);
     // Linked in the middle of a write, and with its deadline, which its segment thus learns.
@@ -175,14 +206,58 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     try {
       deadlines.added(NodeState.deadline(state));
     } finally {
-      finishStep(key, node, value, state, state, now);
+      finishStep(key, node, value, tags, null, state, state, now);
     }
     return true;
   }
 
-  /** Ends a write that the caller has begun, and queues its event before another write can. */
-  void finishStep(K key, Node<K> node, Object value, long state, long next, long now) {
-    Object old = node.swapValue(value);
+  /**
+   * Changes what a node holds beside its state, during a write. The last two arguments and the
+   * result are those of {@link TagIndex#swap}. If it fails, it ends the write with {@code state}.
+   *
+   * @param now the time, or zero if the caller has not read it
+   */
+  boolean swap(
+      Node<K> node,
+      long state,
+      long next,
+      long now,
+      Object value,
+      @Nullable List<String> tags,
+      TagIndex.@Nullable Invalidation since) {
+    boolean swapped = false;
+    try {
+      swapped = occupancy.tags.swap(node, value, tags, since);
+      if (swapped && refresh != null) {
+        node.setRefreshAt(refresh.dueAt(now != 0 ? now : clock.now(), NodeState.deadline(next)));
+      }
+    } finally {
+      if (!swapped && node.isPlaceholder(state)) {
+        occupancy.drop(node);
+      } else if (!swapped) {
+        node.endWrite(state & ~TICKET);
+      }
+    }
+    return swapped;
+  }
+
+  /**
+   * Ends a write that the caller has begun, and queues its event before another write can. Returns
+   * false if it did not {@link #swap}.
+   */
+  boolean finishStep(
+      K key,
+      Node<K> node,
+      Object value,
+      @Nullable List<String> tags,
+      TagIndex.@Nullable Invalidation since,
+      long state,
+      long next,
+      long now) {
+    Object old = node.value();
+    if (!swap(node, state, next, now, value, tags, since)) {
+      return false;
+    }
     PendingEvent event = PendingEvent.NONE;
     try {
       try {
@@ -203,6 +278,7 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     } finally {
       event.deliver();
     }
+    return true;
   }
 
   @Override
@@ -300,13 +376,18 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
   }
 
   @Override
-  public long drop(Drop how) {
+  public long drop(Selection selection, Drop how) {
+    if (selection instanceof Selection.Tag tagged) {
+      occupancy.tags.invalidate(tagged.tag());
+    }
     Clearing<K> clearing = new Clearing<>(this, table);
     if (how == Drop.LOADS) {
-      clearing.overtakeLoads();
+      clearing.overtakeLoads(nodes(selection));
       return 0;
     }
-    return clearing.dropAll(/* exactly= */ how == Drop.ENTRIES);
+    return selection.equals(Selection.ALL)
+        ? clearing.dropAll(/* exactly= */ how == Drop.ENTRIES)
+        : clearing.drop(nodes(selection));
   }
 
   @Override
@@ -320,6 +401,6 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     if (shedder != null) {
       shedder.close();
     }
-    drop(Drop.SILENTLY);
+    drop(Selection.ALL, Drop.SILENTLY);
   }
 }

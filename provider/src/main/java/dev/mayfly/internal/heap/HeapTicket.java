@@ -11,6 +11,7 @@ import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Signals;
 import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.time.Expiry;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,53 +27,98 @@ import org.jspecify.annotations.Nullable;
 final class HeapTicket<K> extends Ticket<K> {
   private static final Signals OUTCOMES = new Signals();
   private static final Reply<Redemption> STORED = Reply.of(Redemption.STORED);
+  private static final Reply<Redemption> OVERTAKEN = Reply.of(Redemption.OVERTAKEN);
 
   private final HeapStore<K, ?> store;
   private final K key;
   private final Node<K> node;
 
-  /** Whether the node's flags are still this ticket's. */
-  private boolean held = true;
+  private final TagIndex.Invalidation since;
 
-  private HeapTicket(HeapStore<K, ?> store, K key, Node<K> node) {
+  /** Whether it is for a placeholder. That node may later be an entry with another's ticket. */
+  private final boolean absent;
+
+  /** Whether it has set the node's flags, and has yet to clear them. */
+  private boolean held;
+
+  /** Whether others may wait for it, as they never do for a watcher. */
+  private final boolean awaited;
+
+  private HeapTicket(
+      HeapStore<K, ?> store, K key, Node<K> node, Purpose purpose, boolean absent, boolean held) {
+    awaited = purpose != Purpose.WATCH;
     this.store = store;
     this.key = key;
     this.node = node;
+    this.absent = absent;
+    this.held = held;
+    since = store.occupancy.tags.latest();
   }
 
   /** Does {@link Store#ticket}, or returns null if the key is claimed. */
   static <K> @Nullable Lookup<K> tryTake(HeapStore<K, ?> store, K key, Purpose purpose) {
     int hash = Table.hash(key);
-    while (true) {
+    Lookup<K> lookup = null;
+    while (lookup == null) {
       Node<K> node = store.table.find(key, hash);
       if (node == null) {
-        node = store.newNode(key, hash, NodeState.FRESH | TICKET | LOADING);
-        HeapTicket<K> ticket = new HeapTicket<>(store, key, node);
-        if (store.table.link(key, node)) {
-          return ticket;
-        }
+        lookup =
+            purpose == Purpose.REFRESH ? new Lookup.Busy<>() : tryLink(store, key, hash, purpose);
         continue;
       }
       long state = node.settledState();
       Object value = node.value();
       if (NodeState.is(state, CLAIMED)) {
         return null;
-      }
-      if (state != node.state() || NodeState.is(state, GONE)) {
-        continue;
-      }
-      if (value == null) {
-        return join(node);
-      } else if (!store.clock.isBefore(NodeState.deadline(state))) {
-        store.occupancy.tryExpire(node, state);
-      } else if (purpose == Purpose.MISS) {
-        return new Lookup.Found<>(value);
-      } else if (NodeState.is(state, LOADING)) {
-        return join(node);
-      } else if (node.trySetState(state, state | TICKET | LOADING)) {
-        return new HeapTicket<>(store, key, node);
+      } else if (state == node.state() && !NodeState.is(state, GONE)) {
+        lookup =
+            value == null
+                ? onPlaceholder(store, key, purpose, node, state)
+                : onEntry(store, key, purpose, node, state, value);
       }
     }
+    return lookup;
+  }
+
+  // These three return null if the caller must look again.
+
+  private static <K> @Nullable Lookup<K> tryLink(
+      HeapStore<K, ?> store, K key, int hash, Purpose purpose) {
+    long flags = purpose == Purpose.WATCH ? TICKET : TICKET | LOADING;
+    Node<K> node = store.newNode(key, hash, NodeState.FRESH | flags);
+    var ticket = new HeapTicket<>(store, key, node, purpose, /* absent= */ true, /* held= */ true);
+    return store.table.link(key, node) ? ticket : null;
+  }
+
+  private static <K> @Nullable Lookup<K> onPlaceholder(
+      HeapStore<K, ?> store, K key, Purpose purpose, Node<K> node, long state) {
+    if (purpose == Purpose.WATCH) {
+      // No write has come since it was made, so it serves a later watcher as well.
+      return new HeapTicket<>(store, key, node, purpose, /* absent= */ true, /* held= */ false);
+    } else if (purpose == Purpose.REFRESH) {
+      return new Lookup.Busy<>();
+    } else if (NodeState.is(state, LOADING)) {
+      return join(node);
+    }
+    store.occupancy.tryDropPlaceholder(node, state);
+    return null;
+  }
+
+  private static <K> @Nullable Lookup<K> onEntry(
+      HeapStore<K, ?> store, K key, Purpose purpose, Node<K> node, long state, Object value) {
+    boolean loading = NodeState.is(state, LOADING);
+    if (!store.clock.isBefore(NodeState.deadline(state))) {
+      store.occupancy.tryExpire(node, state);
+      return null;
+    } else if (purpose == Purpose.MISS || purpose == Purpose.WATCH) {
+      return new Lookup.Found<>(value);
+    } else if (purpose == Purpose.REFRESH && (loading || node.refreshAt() > store.clock.now())) {
+      return new Lookup.Busy<>();
+    } else if (loading) {
+      return join(node);
+    }
+    var ticket = new HeapTicket<>(store, key, node, purpose, /* absent= */ false, /* held= */ true);
+    return node.trySetState(state, state | TICKET | LOADING) ? ticket : null;
   }
 
   private static <K> Lookup<K> join(Node<K> node) {
@@ -80,22 +126,27 @@ final class HeapTicket<K> extends Ticket<K> {
         node, OUTCOMES.listen(node, () -> NodeState.is(node.settledState(), LOADING)));
   }
 
+  private boolean isGood(long state) {
+    return NodeState.is(state, TICKET) && (node.value() == null) == absent;
+  }
+
   @Override
-  public Reply<Redemption> redeem(Object value, Expiry onCreate, Expiry onUpdate) {
+  public Reply<Redemption> redeem(
+      Object value, Expiry onCreate, Expiry onUpdate, @Nullable List<String> tags) {
+    Expiry expiry = absent ? onCreate : onUpdate;
     while (true) {
       long state = node.settledState();
-      boolean absent = node.value() == null;
-      Expiry expiry = absent ? onCreate : onUpdate;
       long now = store.clock.nowFor(state, expiry);
       long next = NodeState.after(state, expiry, now) & ~(TICKET | LOADING);
-      if (!NodeState.is(state, TICKET)) {
-        return Reply.of(Redemption.OVERTAKEN);
+      if (!isGood(state)) {
+        return OVERTAKEN;
       } else if (NodeState.is(state, CLAIMED) || NodeState.deadline(state) <= now) {
         return Reply.of(Redemption.BUSY);
       } else if (node.tryBeginWrite(state, next)) {
         held = false;
-        store.finishStep(key, node, value, state, next, now);
-        return STORED;
+        return store.finishStep(key, node, value, tags, since, state & ~LOADING, next, now)
+            ? STORED
+            : OVERTAKEN;
       }
     }
   }
@@ -111,20 +162,37 @@ final class HeapTicket<K> extends Ticket<K> {
   private @Nullable Claim<K> tryClaim() {
     while (true) {
       long state = node.settledState();
-      if (!NodeState.is(state, TICKET) || NodeState.is(state, CLAIMED)) {
+      if (!isGood(state) || NodeState.is(state, CLAIMED)) {
         return null;
       } else if (!store.clock.isBefore(NodeState.deadline(state))) {
         store.occupancy.tryExpire(node, state);
       } else if (node.tryBeginWrite(state, state)) {
         held = false;
-        return HeapClaim.take(store, key, node, state & ~(TICKET | LOADING));
+        HeapClaim<K> claim = HeapClaim.take(store, key, node, state & ~(TICKET | LOADING));
+        claim.since = since;
+        claim.loaded = true;
+        return claim;
       }
     }
   }
 
   @Override
   public boolean isVoid() {
-    return !NodeState.is(node.settledState(), TICKET);
+    return !isGood(node.settledState());
+  }
+
+  @Override
+  public void postpone(long millis) {
+    long now = store.clock.now();
+    long state;
+    do {
+      state = node.settledState();
+    } while (!NodeState.is(state, GONE) && !node.tryBeginWrite(state, state));
+    if (!NodeState.is(state, GONE)) {
+      // Unless a write has made it fresh meanwhile.
+      node.setRefreshAt(node.refreshAt() <= now ? now + millis : node.refreshAt());
+      node.endWrite(state);
+    }
   }
 
   @Override
@@ -133,18 +201,20 @@ final class HeapTicket<K> extends Ticket<K> {
       while (held) {
         long state = node.settledState();
         held =
-            NodeState.is(state, LOADING)
-                && !(node.isPlaceholder(state)
-                    ? store.occupancy.tryDropPlaceholder(node, state)
-                    : node.trySetState(state, state & ~(TICKET | LOADING)));
+            absent
+                ? node.isPlaceholder(state) && !store.occupancy.tryDropPlaceholder(node, state)
+                : !NodeState.is(state, GONE)
+                    && !node.trySetState(state, state & ~(TICKET | LOADING));
       }
     } finally {
-      OUTCOMES.fire(node, outcome);
+      if (awaited) {
+        OUTCOMES.fire(node, outcome);
+      }
     }
   }
 
   @Override
-  protected Object resource() {
+  public Object resource() {
     return node;
   }
 }

@@ -7,6 +7,7 @@ import static dev.mayfly.internal.heap.NodeState.WRITING;
 
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
+import dev.mayfly.internal.store.RefreshTimes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
@@ -49,6 +50,9 @@ class Node<K> {
 
   /** See {@link Usage}. Racy by design: a lost update costs only a little accuracy. */
   short usage;
+
+  /** Whether the {@link TagIndex} has it. Changed with the value. */
+  boolean tagged;
 
   Node(int hash, @Nullable K key, long state) {
     this.hash = hash;
@@ -103,11 +107,9 @@ class Node<K> {
     return trySetState(expected, NodeState.withDeadline(expected, earlier) | WRITING);
   }
 
-  /** Changes the value during a write, and returns the old one. */
-  final @Nullable Object swapValue(@Nullable Object newValue) {
-    Object old = value;
+  /** Changes the value during a write. */
+  final void setValue(@Nullable Object newValue) {
     VALUE.setRelease(this, newValue);
-    return old;
   }
 
   final void endWrite(long updated) {
@@ -168,6 +170,14 @@ class Node<K> {
     return 1;
   }
 
+  /** Returns when the entry is due for refresh. */
+  long refreshAt() {
+    return RefreshTimes.NEVER;
+  }
+
+  /** Sets that during a write, in a cache that refreshes. */
+  void setRefreshAt(long millis) {}
+
   /** Visits the entries that this link of a chain stands for. */
   void forEachEntry(Consumer<Node<K>> action) {
     action.accept(this);
@@ -179,7 +189,7 @@ class Node<K> {
   }
 
   /** A node of a cache that is bounded by weight. */
-  static final class Weighted<K> extends Node<K> {
+  static class Weighted<K> extends Node<K> {
     /** Changed with the value. */
     int weight;
 
@@ -190,6 +200,44 @@ class Node<K> {
     @Override
     int weight() {
       return weight;
+    }
+  }
+
+  /** A node of a cache that refreshes, which takes eight bytes more. */
+  static final class Refreshable<K> extends Node<K> {
+    private long refreshAt;
+
+    Refreshable(int hash, K key, long state) {
+      super(hash, key, state);
+    }
+
+    @Override
+    long refreshAt() {
+      return refreshAt;
+    }
+
+    @Override
+    void setRefreshAt(long millis) {
+      refreshAt = millis;
+    }
+  }
+
+  /** A node of a cache that does both. */
+  static final class WeightedRefreshable<K> extends Weighted<K> {
+    private long refreshAt;
+
+    WeightedRefreshable(int hash, K key, long state) {
+      super(hash, key, state);
+    }
+
+    @Override
+    long refreshAt() {
+      return refreshAt;
+    }
+
+    @Override
+    void setRefreshAt(long millis) {
+      refreshAt = millis;
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
 import dev.mayfly.internal.time.Expiry;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -23,6 +24,7 @@ final class Occupancy<K> {
   final Clock clock;
   private final Sampler sampler;
   final Observer<K> observer;
+  final TagIndex<K> tags = new TagIndex<>();
 
   /** Null without a bound. */
   private final @Nullable Capacity capacity;
@@ -232,7 +234,8 @@ final class Occupancy<K> {
   }
 
   private @Nullable Object vacate(Node<K> taken) {
-    Object value = taken.swapValue(null);
+    Object value = taken.value();
+    tags.swap(taken, null, List.of(), null);
     if (value != null) {
       count(-1);
     }

@@ -77,9 +77,10 @@ public abstract class Claim<K> extends Hold implements AutoCloseable {
    * Creates or updates the entry, after {@link #reserve}. An update whose deadline has passed is
    * made and then expires.
    *
-   * @return false if a new entry was not stored, being dead already or overtaken by a clearing
+   * @param tags null to keep the entry's
+   * @return false if a new entry was not stored, being dead already or overtaken
    */
-  public abstract boolean set(Object value, int weight, Expiry expiry);
+  public abstract boolean set(Object value, int weight, Expiry expiry, @Nullable List<String> tags);
 
   /**
    * Lets a store that sends its changes at the release give a failure to {@code handler}, and throw

@@ -39,4 +39,6 @@ public interface Observer<K> {
   void countExpiration(boolean sampled);
 
   void countEviction();
+
+  void countNearHit();
 }

@@ -43,6 +43,14 @@ public final class Reply<T extends @Nullable Object> {
     return after(ARRIVED, work);
   }
 
+  /** Gives the failure to whoever awaits it. */
+  public static <T> Reply<T> failed(RuntimeException failure) {
+    return deferred(
+        () -> {
+          throw failure;
+        });
+  }
+
   /** Stands for a request that has been sent. {@code rest} waits for the answer and reads it. */
   public static <T> Reply<T> after(CompletableFuture<?> arrival, Supplier<T> rest) {
     return new Reply<>(null, rest, arrival);
@@ -61,11 +69,7 @@ public final class Reply<T extends @Nullable Object> {
           undone.add(reply);
         }
       } catch (RuntimeException e) {
-        undone.add(
-            deferred(
-                () -> {
-                  throw e;
-                }));
+        undone.add(failed(e));
         break;
       }
     }
@@ -82,6 +86,11 @@ public final class Reply<T extends @Nullable Object> {
   /** Whether {@link #await} has nothing left to do. */
   public boolean isDone() {
     return rest == null;
+  }
+
+  /** Whether the work that is left may wait for more than a server's answer. */
+  public boolean isDeferred() {
+    return arrival == ARRIVED;
   }
 
   /** Returns what completes, on any thread, once awaiting need not wait for the first answer. */

@@ -37,7 +37,7 @@ public interface Store<K, V> {
     /** Removes the entries as {@link #write} would, for a cache without listeners. */
     ENTRIES,
     /**
-     * Drops the entries without events or waiting. Other threads' claims will store nothing; the
+     * Drops all entries without events or waiting. Other threads' claims will store nothing; the
      * calling thread's now find their keys absent, and may still write.
      */
     SILENTLY
@@ -45,7 +45,10 @@ public interface Store<K, V> {
 
   Codec<K, V> codec();
 
-  /** Returns the value, and applies {@code onAccess} to it unless its deadline is explicit. */
+  /**
+   * Returns the value, and applies {@code onAccess} to it unless its deadline is explicit. A use of
+   * an entry that should be refreshed gives a {@link Due}.
+   */
   @Nullable Object get(K key, Expiry onAccess, Read read);
 
   /** Does {@link #get} for each key, and returns the results in the same order. */
@@ -63,11 +66,16 @@ public interface Store<K, V> {
    *     #PRESENT} may stand unless the condition {@link Condition#returnsValue returns it}
    */
   Reply<@Nullable Object> write(
-      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate);
+      K key,
+      @Nullable Object value,
+      Condition condition,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags);
 
   /** Does an unconditional {@link #write} for each key, and returns the results in order. */
   Reply<@Nullable Object[]> writeAll(
-      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate);
+      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate, List<String> tags);
 
   /**
    * A single step that sets or removes a deadline explicitly. One that has passed expires the
@@ -83,11 +91,13 @@ public interface Store<K, V> {
   /** Asks for the right to load a key. It waits for no other load, and perhaps for a claim. */
   Reply<Lookup<K>> ticket(K key, Ticket.Purpose purpose, boolean wait);
 
-  /** Visits each entry that lives throughout exactly once, without counting as an access. */
-  Iterator<StoredEntry<K>> entries();
+  /**
+   * Visits each selected entry that lives throughout exactly once, without counting as an access.
+   */
+  Iterator<StoredEntry<K>> entries(Selection selection);
 
-  /** Overtakes all running loads, and returns how many entries it removed. */
-  long drop(Drop how);
+  /** Overtakes the loads of the selected entries, and returns how many entries it removed. */
+  long drop(Selection selection, Drop how);
 
   /** Counts entries, perhaps with dead ones. */
   long size();

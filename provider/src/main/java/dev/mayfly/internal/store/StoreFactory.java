@@ -11,6 +11,11 @@ public interface StoreFactory {
   /** Removes what outlives a closed store, whether or not this JVM ever opened it. */
   default void destroy(String name) {}
 
+  /** Whether the stores are believed to answer. It never waits. */
+  default boolean isAvailable() {
+    return true;
+  }
+
   /** Releases threads and connections, after the stores have been closed. */
   void close();
 }

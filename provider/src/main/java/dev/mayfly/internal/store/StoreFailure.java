@@ -23,6 +23,9 @@ public abstract class StoreFailure extends StoreUnavailableException {
         || (failure instanceof StoreFailure e && e.isFull());
   }
 
+  /** Whether the trouble may pass by itself, unlike a wrong password or a full server. */
+  public abstract boolean isOutage();
+
   /** Whether the server refused for lack of memory. */
   public abstract boolean isFull();
 

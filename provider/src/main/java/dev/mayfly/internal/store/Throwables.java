@@ -1,6 +1,7 @@
 package dev.mayfly.internal.store;
 
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +28,11 @@ public final class Throwables {
     if (failure != null) {
       throw (E) failure;
     }
+  }
+
+  /** Returns what a stage has failed with, without the wrapper that later stages see. */
+  public static Throwable causeOf(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
+    return cause != null ? cause : failure;
   }
 }

@@ -1,6 +1,7 @@
 package dev.mayfly.internal.store;
 
 import dev.mayfly.internal.time.Expiry;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,14 @@ public abstract non-sealed class Ticket<K> extends Hold implements Lookup<K> {
     /** To load an absent key, for all who miss it meanwhile. */
     MISS,
     /** To load a key whether or not it is present. */
-    RELOAD
+    RELOAD,
+    /** To load an entry that is {@link Due}. Any other answer means that there is no need. */
+    REFRESH,
+    /**
+     * To store an absent key's value if no write comes first. It shares the key with other loads,
+     * and nobody waits for it.
+     */
+    WATCH
   }
 
   /** How a single step ended. */
@@ -28,8 +36,14 @@ public abstract non-sealed class Ticket<K> extends Hold implements Lookup<K> {
     BUSY
   }
 
-  /** Stores the result in a single step, as {@link Store#write} does, if the ticket is good. */
-  public abstract Reply<Redemption> redeem(Object value, Expiry onCreate, Expiry onUpdate);
+  /**
+   * Stores the result in a single step, as {@link Store#write} does, if the ticket is good and none
+   * of the tags has been invalidated since it was given.
+   *
+   * @param tags null to keep the entry's
+   */
+  public abstract Reply<Redemption> redeem(
+      Object value, Expiry onCreate, Expiry onUpdate, @Nullable List<String> tags);
 
   /**
    * Trades the ticket for a claim. Returns null if it {@link #isVoid is void}, or if another holds
@@ -40,11 +54,14 @@ public abstract non-sealed class Ticket<K> extends Hold implements Lookup<K> {
   /** Whether the last {@link #claim} found that a write had overtaken the load. */
   public abstract boolean isVoid();
 
+  /** Makes the entry of a refresh that has failed due again only after a while. Never waits. */
+  public abstract void postpone(long millis);
+
   /** Gives up the ticket, and hands {@code outcome} to those who wait for it. Never waits. */
   public abstract void release(Object outcome);
 
   /** Returns what stands for this ticket among those who wait for it. */
-  protected abstract Object resource();
+  public abstract Object resource();
 
   @Override
   final Object pin() {

@@ -30,4 +30,7 @@ class IdleObserver<K> implements Observer<K> {
 
   @Override
   public void countEviction() {}
+
+  @Override
+  public void countNearHit() {}
 }

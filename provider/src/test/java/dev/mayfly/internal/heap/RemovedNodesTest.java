@@ -4,6 +4,7 @@ import static dev.mayfly.testing.Eventually.afterCollection;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
@@ -46,12 +47,12 @@ class RemovedNodesTest {
   }
 
   private void add(int key) {
-    store.write(key, "v", WriteMode.ALWAYS, Expiry.afterMillis(1), Expiry.KEEP);
+    store.write(key, "v", WriteMode.ALWAYS, Expiry.afterMillis(1), Expiry.KEEP, List.of());
     nodes.add(new WeakReference<>(store.table.find(key, Table.hash(key))));
   }
 
   private void remove(int key) {
-    store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP);
+    store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP, List.of());
   }
 
   private void fill() {
@@ -90,7 +91,7 @@ class RemovedNodesTest {
   @Test
   void afterClearing() {
     fill();
-    store.drop(Store.Drop.SILENTLY);
+    store.drop(Selection.ALL, Store.Drop.SILENTLY);
     assertNearlyAllNodesAreCollected();
   }
 }

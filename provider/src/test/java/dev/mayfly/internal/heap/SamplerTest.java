@@ -11,6 +11,7 @@ import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.testing.FakeClock;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -40,13 +41,13 @@ class SamplerTest {
   @Test
   void writersHelpWhenAFullBacklogHoldsTheSamplerBack() {
     for (int key = 0; key < 100; key++) {
-      store.write(key, "brief", WriteMode.ALWAYS, Expiry.afterMillis(20), Expiry.KEEP);
+      store.write(key, "brief", WriteMode.ALWAYS, Expiry.afterMillis(20), Expiry.KEEP, List.of());
     }
     time.advance(Duration.ofMillis(20));
     eventually("the sampler is behind", sampler::isBehind);
     assertThat(store.size()).isEqualTo(100);
 
-    store.write("new", "lasting", WriteMode.ALWAYS, Expiry.NEVER, Expiry.KEEP);
+    store.write("new", "lasting", WriteMode.ALWAYS, Expiry.NEVER, Expiry.KEEP, List.of());
 
     assertThat(store.size()).isOne();
   }

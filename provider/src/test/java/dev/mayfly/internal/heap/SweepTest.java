@@ -11,6 +11,7 @@ import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.testing.FakeClock;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import javax.cache.event.EventType;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,7 @@ class SweepTest {
             new FailsOnce(),
             new Table<>());
     for (int key = 0; key < 100; key++) {
-      store.write(key, key, WriteMode.ALWAYS, Expiry.afterMillis(1), Expiry.KEEP);
+      store.write(key, key, WriteMode.ALWAYS, Expiry.afterMillis(1), Expiry.KEEP, List.of());
     }
     clock.advance(Duration.ofMillis(1));
 

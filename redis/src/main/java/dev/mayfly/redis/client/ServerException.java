@@ -36,6 +36,7 @@ public final class ServerException extends StoreFailure {
    * Whether the trouble may pass by itself: a time-out, no connection, an open breaker, or a server
    * that is loading, busy or failing over. A wrong password, ACL or certificate is no outage.
    */
+  @Override
   public boolean isOutage() {
     return kind == Kind.OUTAGE;
   }

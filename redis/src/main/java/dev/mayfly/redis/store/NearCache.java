@@ -2,7 +2,9 @@ package dev.mayfly.redis.store;
 
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.copy.Copier;
+import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.WriteMode;
@@ -32,6 +34,7 @@ final class NearCache implements Reader, Watcher {
   private final Keyspace keyspace;
   private final Format<?, ?> format;
   private final Reader server;
+  private final Observer<?> observer;
   private final Store<String, Slot> slots;
   private final Copier<Object, Object> copier;
   private volatile long trustedUntilNanos = System.nanoTime();
@@ -40,11 +43,13 @@ final class NearCache implements Reader, Watcher {
       Keyspace keyspace,
       Format<?, ?> format,
       Reader server,
+      Observer<?> observer,
       Store<String, Slot> slots,
       ClassLoader loader) {
     this.keyspace = keyspace;
     this.format = format;
     this.server = server;
+    this.observer = observer;
     this.slots = slots;
     copier = new Copier<>(keyspace.cacheName, loader);
   }
@@ -53,6 +58,7 @@ final class NearCache implements Reader, Watcher {
       Keyspace keyspace,
       Format<?, ?> format,
       Reader server,
+      Observer<?> observer,
       StoreFactory heap,
       long maxEntries,
       ClassLoader loader) {
@@ -61,7 +67,7 @@ final class NearCache implements Reader, Watcher {
             .withStoreByValue(false)
             .withMaxEntries(maxEntries);
     Store<String, Slot> slots = heap.open(keyspace.cacheName, configuration, new Unobserved<>());
-    NearCache near = new NearCache(keyspace, format, server, slots, loader);
+    NearCache near = new NearCache(keyspace, format, server, observer, slots, loader);
     keyspace.invalidations.add(near);
     return near;
   }
@@ -108,14 +114,18 @@ final class NearCache implements Reader, Watcher {
   private @Nullable Stored copyOf(String name, long nowNanos) {
     Copy copy =
         slots.get(name, Expiry.KEEP, Store.Read.USE) instanceof Slot slot ? slot.copy : null;
-    return copy != null && nowNanos - copy.diesNanos < 0 ? copy : null;
+    if (copy == null || nowNanos - copy.diesNanos >= 0) {
+      return null;
+    }
+    observer.countNearHit();
+    return copy;
   }
 
   private Reply<@Nullable Stored[]> fetch(List<String> names) {
     List<Slot> placed = new ArrayList<>(names.size());
     for (String name : names) {
       Slot slot = new Slot();
-      slots.write(name, slot, WriteMode.ALWAYS, Expiry.NEVER, Expiry.NEVER);
+      slots.write(name, slot, WriteMode.ALWAYS, Expiry.NEVER, Expiry.NEVER, List.of());
       placed.add(slot);
     }
     // The server's notice of an expiry can come minutes late, so a copy dies by itself. Counting
@@ -155,12 +165,12 @@ final class NearCache implements Reader, Watcher {
 
   @Override
   public void forget(String name) {
-    slots.write(name, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP);
+    slots.write(name, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP, List.of());
   }
 
   @Override
   public void forgetAll() {
-    slots.drop(Store.Drop.SILENTLY);
+    slots.drop(Selection.ALL, Store.Drop.SILENTLY);
   }
 
   @Override

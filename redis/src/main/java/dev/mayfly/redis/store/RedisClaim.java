@@ -9,6 +9,7 @@ import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.format.Records;
+import dev.mayfly.redis.format.Stored;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -107,11 +108,18 @@ final class RedisClaim<K> extends Claim<K> {
   }
 
   @Override
-  public boolean set(Object newValue, int weight, Expiry given) {
+  public boolean set(Object newValue, int weight, Expiry given, @Nullable List<String> tags) {
     if (value == null && isPast(given)) {
       return false;
     }
-    byte[] newRecord = context.format().recordOf(keyBytes(), newValue);
+    byte[] newRecord =
+        context
+            .format()
+            .recordOf(
+                keyBytes(),
+                newValue,
+                context.refreshAt(remaining(given)),
+                tags != null ? tags : ownTags());
     plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
     return true;
   }
@@ -136,6 +144,16 @@ final class RedisClaim<K> extends Claim<K> {
   /** Says that the holder's own thread is about to clear the cache. */
   void cleared() {
     plan(Change.NONE, Scripts.NOTHING, Expiry.NEVER, null);
+  }
+
+  /** Returns the time to live that the entry would have, free of the server's clock. */
+  private Expiry remaining(Expiry given) {
+    long ends = deadlineAfter(given);
+    return ends == Expiry.NO_DEADLINE ? Expiry.NEVER : Expiry.afterMillis(ends - now());
+  }
+
+  private List<String> ownTags() {
+    return value instanceof Stored stored ? stored.tags() : List.of();
   }
 
   private boolean isPast(Expiry given) {

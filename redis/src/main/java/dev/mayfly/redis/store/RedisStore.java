@@ -7,6 +7,7 @@ import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Ticket;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,15 +70,17 @@ final class RedisStore<K, V> implements Store<K, V> {
   public @Nullable Object get(K key, Expiry onAccess, Read read) {
     String name = format.nameOf(key);
     Object copy = onAccess.keeps() ? reader.copyOf(name) : null;
-    if (copy != null) {
-      return copy;
+    if (copy == null && read == Read.USE_AT_ONCE) {
+      return BUSY;
     }
-    return read == Read.USE_AT_ONCE ? BUSY : read(List.of(name), onAccess).await()[0];
+    Object value = copy != null ? copy : read(List.of(name), onAccess).await()[0];
+    return read == Read.PEEK ? value : context.orDue(value);
   }
 
   @Override
   public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
-    return read(keys.stream().map(format::nameOf).toList(), onAccess);
+    return read(keys.stream().map(format::nameOf).toList(), onAccess)
+        .map(values -> Stream.of(values).map(context::orDue).toArray());
   }
 
   private Reply<@Nullable Object[]> read(List<String> names, Expiry onAccess) {
@@ -98,25 +102,37 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public Reply<@Nullable Object> write(
-      K key, @Nullable Object value, Condition condition, Expiry onCreate, Expiry onUpdate) {
+      K key,
+      @Nullable Object value,
+      Condition condition,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags) {
     // A script cannot tell whether this JVM can read the value that it would replace, and only a
     // claim can wait for this JVM's listeners.
-    if (!condition.applies(false) || subscription != null) {
+    if (!condition.applies(false)
+        || subscription != null
+        || (value != null && context.needsDeadlineFor(onUpdate))) {
       return Reply.of(BUSY);
     }
     String name = format.nameOf(key);
-    return step(name, request(key, name, value, condition, onCreate, onUpdate))
+    return step(name, request(key, name, value, condition, onCreate, onUpdate, tags))
         .then(reply -> oldValueIn(reply, condition));
   }
 
   @Override
   public Reply<@Nullable Object[]> writeAll(
-      List<K> keys, @Nullable Object[] values, Expiry onCreate, Expiry onUpdate) {
+      List<K> keys,
+      @Nullable Object[] values,
+      Expiry onCreate,
+      Expiry onUpdate,
+      List<String> tags) {
     List<String> names = keys.stream().map(format::nameOf).toList();
     List<Request> requests = new ArrayList<>(values.length);
     for (int i = 0; i < values.length; i++) {
       requests.add(
-          request(keys.get(i), names.get(i), values[i], WriteMode.ALWAYS, onCreate, onUpdate));
+          request(
+              keys.get(i), names.get(i), values[i], WriteMode.ALWAYS, onCreate, onUpdate, tags));
     }
     return steps(names, requests)
         .then(replies -> replies.stream().map(old -> oldValueIn(old, WriteMode.ALWAYS)).toArray());
@@ -128,18 +144,19 @@ final class RedisStore<K, V> implements Store<K, V> {
       @Nullable Object value,
       Condition condition,
       Expiry onCreate,
-      Expiry onUpdate) {
+      Expiry onUpdate,
+      List<String> tags) {
     return keyspace.write(
         Scripts.WRITE,
         name,
-        value == null ? Scripts.NOTHING : recordOf(key, name, value),
+        value == null ? Scripts.NOTHING : recordOf(key, name, value, onCreate, tags),
         Scripts.expiry(onCreate),
         condition.applies(true) ? Scripts.expiry(onUpdate) : Scripts.NOTHING,
         Scripts.flag(readsOld(condition)));
   }
 
-  byte[] recordOf(K key, String name, Object value) {
-    return format.recordOf(format.bytesOf(key, name), value);
+  byte[] recordOf(K key, String name, Object value, Expiry expiry, List<String> tags) {
+    return format.recordOf(format.bytesOf(key, name), value, context.refreshAt(expiry), tags);
   }
 
   private static boolean readsOld(Condition condition) {
@@ -228,12 +245,14 @@ final class RedisStore<K, V> implements Store<K, V> {
   }
 
   @Override
-  public Iterator<StoredEntry<K>> entries() {
+  public Iterator<StoredEntry<K>> entries(Selection selection) {
+    requireAll(selection);
     return new Entries<>(keyspace, format);
   }
 
   @Override
-  public long drop(Drop how) {
+  public long drop(Selection selection, Drop how) {
+    requireAll(selection);
     if (how == Drop.LOADS) {
       keyspace.overtakeLoads(keeper.ownTokens());
       return 0;
@@ -245,6 +264,12 @@ final class RedisStore<K, V> implements Store<K, V> {
       return keyspace.clear(keeper.ownTokens(), /* report= */ how == Drop.ENTRIES);
     } finally {
       reader.forgetAll();
+    }
+  }
+
+  private static void requireAll(Selection selection) {
+    if (!selection.equals(Selection.ALL)) {
+      throw new UnsupportedOperationException("Tags and patterns are not built on Redis yet.");
     }
   }
 

@@ -4,6 +4,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.internal.config.Settings;
 import dev.mayfly.internal.store.Observer;
+import dev.mayfly.internal.store.RefreshTimes;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.Waits;
@@ -12,6 +13,7 @@ import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.format.Layout;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.function.Function;
 import javax.cache.CacheException;
 
@@ -19,6 +21,7 @@ import javax.cache.CacheException;
 final class RedisStores implements StoreFactory {
   private final RedisSettings settings;
   private final Duration claimTimeout;
+  private final InstantSource clock;
   private final ClassLoader loader;
   private final StoreFactory heap;
   private final Function<Object, ?> keyCodec;
@@ -33,6 +36,7 @@ final class RedisStores implements StoreFactory {
   RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
     settings = all.redis().orElseThrow();
     claimTimeout = all.claimTimeout();
+    clock = all.timeSource();
     this.loader = loader;
     this.heap = heap;
     keyCodec = settings.keyCodec().map(name -> newKeyCodec(name, loader)).orElse(key -> null);
@@ -66,11 +70,12 @@ final class RedisStores implements StoreFactory {
     Reader reader = new ServerReader(keyspace, format);
     if (configuration.getNearCacheMaxEntries().isPresent()) {
       long maxEntries = configuration.getNearCacheMaxEntries().getAsLong();
-      reader = NearCache.open(keyspace, format, reader, heap, maxEntries, loader);
+      reader = NearCache.open(keyspace, format, reader, observer, heap, maxEntries, loader);
     }
     Store<K, V> store =
         new RedisStore<>(
-            new StoreContext<>(keyspace, format, reader, observer, waits),
+            new StoreContext<>(
+                keyspace, format, reader, observer, waits, RefreshTimes.of(configuration), clock),
             new LeaseKeeper(keyspace, settings.lease(), leaseKeeper),
             pauses,
             eventReader);
@@ -82,6 +87,11 @@ final class RedisStores implements StoreFactory {
   @Override
   public void destroy(String name) {
     keyspace(name).destroy();
+  }
+
+  @Override
+  public boolean isAvailable() {
+    return servers.clientFor("").isAvailable();
   }
 
   private Keyspace keyspace(String name) {

@@ -22,8 +22,9 @@ final class Scripts {
   static final Script EXPIRE = onEntry("expire");
   static final Script CLAIM = onEntry("claim");
   static final Script COMMIT = onEntry("commit");
-  static final Script TICKET = onEntry("ticket");
+  static final Script TICKET = link("ticket", "bucket", "entry", "header");
   static final Script REDEEM = onEntry("redeem");
+  static final Script POSTPONE = link("postpone", "bucket", "entry", "header");
   static final Script RENEW = onEntry("renew");
   static final Script DROP = onEntry("drop");
   static final Script SETTLE = onEntry("settle");

@@ -7,6 +7,7 @@ import dev.mayfly.redis.client.Backoff;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.format.Stored;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,7 @@ final class Tickets<K> {
   /** Does {@link Store#ticket}. */
   Reply<Lookup<K>> ask(K key, Purpose purpose, boolean wait) {
     String name = store.context.format().nameOf(key);
-    return ask(key, name, purpose, purpose == Purpose.MISS)
+    return ask(key, name, purpose, /* ignoreRecord= */ false)
         .then(
             first ->
                 wait && first instanceof Lookup.Busy
@@ -49,17 +50,17 @@ final class Tickets<K> {
   }
 
   private @Nullable Lookup<K> askUnlessBusy(K key, String name, Purpose purpose) {
-    Lookup<K> lookup = ask(key, name, purpose, purpose == Purpose.MISS).await();
+    Lookup<K> lookup = ask(key, name, purpose, /* ignoreRecord= */ false).await();
     return lookup instanceof Lookup.Busy ? null : lookup;
   }
 
-  private Reply<Lookup<K>> ask(K key, String name, Purpose purpose, boolean ifAbsent) {
+  private Reply<Lookup<K>> ask(K key, String name, Purpose purpose, boolean ignoreRecord) {
     Lease lease = keeper.newLease(name);
     // Before the request, since others can learn of the ticket before its holder does.
     var outcome = new CompletableFuture<@Nullable Object>();
     outcomes.put(lease.token, outcome);
     return keyspace
-        .send(request(lease, keeper.duration.toMillis(), ifAbsent))
+        .send(request(lease, keeper.duration.toMillis(), purpose, ignoreRecord))
         .recover(
             e -> {
               keeper.abandon(lease);
@@ -68,18 +69,25 @@ final class Tickets<K> {
             })
         .then(
             reply -> {
-              if (Scripts.succeeded(reply)) {
+              if (purpose == Purpose.REFRESH) {
+                // The entry is no longer due, or was not.
+                store.context.reader().forget(name);
+              }
+              if (reply instanceof List<?> grant && grant.size() == 2) {
                 keeper.keep(lease);
-                return new RedisTicket<>(store, key, lease, purpose, outcome);
+                List<String> tags =
+                    purpose == Purpose.REFRESH ? tagsOf((byte[]) grant.get(1)) : List.of();
+                return new RedisTicket<>(store, key, lease, purpose, outcome, tags, true);
               }
               finish(lease.token, null);
               return refusal(key, name, purpose, reply);
             });
   }
 
-  private Request request(Lease lease, long millis, boolean ifAbsent) {
+  private Request request(Lease lease, long millis, Purpose purpose, boolean ignoreRecord) {
+    long now = purpose == Purpose.REFRESH ? store.context.clock().millis() : 0;
     return keyspace.repeatable(
-        Scripts.TICKET, lease.name, lease.token, millis, Scripts.flag(ifAbsent));
+        Scripts.TICKET, lease.name, lease.token, millis, purpose, Scripts.flag(ignoreRecord), now);
   }
 
   private Lookup<K> refusal(K key, String name, Purpose purpose, @Nullable Object reply) {
@@ -88,11 +96,15 @@ final class Tickets<K> {
       // A value that this JVM cannot read must not keep it from loading one that it can.
       return value != null
           ? new Lookup.Found<>(value)
-          : ask(key, name, purpose, /* ifAbsent= */ false).await();
+          : ask(key, name, purpose, /* ignoreRecord= */ true).await();
     }
     String holder = holderIn(reply);
-    if (holder == null) {
+    if (holder == null || purpose == Purpose.REFRESH) {
       return new Lookup.Busy<>();
+    } else if (purpose == Purpose.WATCH) {
+      // No write has come since that ticket was given, so it serves a later watcher as well.
+      Lease shared = new Lease(name, holder);
+      return new RedisTicket<>(store, key, shared, purpose, shared, List.of(), /* holder= */ false);
     }
     var foreign = new CompletableFuture<@Nullable Object>();
     var outcome = Objects.requireNonNullElse(outcomes.putIfAbsent(holder, foreign), foreign);
@@ -100,6 +112,14 @@ final class Tickets<K> {
       poll(keeper.newLease(name), holder, new Backoff());
     }
     return new Lookup.Loading<>(outcome, outcome);
+  }
+
+  /** Takes a record that has been cut off after its header. */
+  private List<String> tagsOf(byte[] header) {
+    byte[] record = Arrays.copyOf(header, header.length + 2);
+    record[header.length] = 'b';
+    record[header.length + 1] = ':';
+    return store.context.format().unread(record).tags();
   }
 
   private static @Nullable String holderIn(@Nullable Object reply) {
@@ -110,7 +130,7 @@ final class Tickets<K> {
     var unused =
         pauses
             .of(backoff.nextNanos())
-            .thenCompose(paused -> keyspace.client.send(request(watcher, 0, false)))
+            .thenCompose(paused -> keyspace.client.send(request(watcher, 0, Purpose.RELOAD, true)))
             .whenComplete(
                 (reply, failure) -> {
                   if (holder.equals(holderIn(reply))) {

@@ -36,4 +36,7 @@ final class Unobserved<K> implements Observer<K> {
 
   @Override
   public void countEviction() {}
+
+  @Override
+  public void countNearHit() {}
 }

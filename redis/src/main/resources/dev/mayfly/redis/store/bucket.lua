@@ -13,9 +13,9 @@ end
 
 -- A lease is a field of the control hash under its entry's name: "<state> <end> <token>". Its state
 -- is P or A as the entry was present or absent when claimed, or X once a clearing has overtaken it.
--- A load's ticket has the same form, with the state T, under "load <name>".
+-- A load's ticket has the same form, under "load <name>". Its state is T, or W if nobody waits for it.
 local function parseLease(text)
-  local state, ends, token = string.match(text or '', '^([PAXT]) (%d+) (.+)$')
+  local state, ends, token = string.match(text or '', '^([PAXTW]) (%d+) (.+)$')
   return state and {state = state, ends = tonumber(ends), token = token}
 end
 

@@ -13,6 +13,6 @@ public final class Caches {
 
   public static <K, V> MayflyCache<K, V> open(
       MayflyConfiguration<K, V> configuration, StoreFactory stores) {
-    return new JCache<>(MANAGER, "stress", configuration, stores);
+    return new CacheLifecycle<>(MANAGER, "stress", configuration, stores).root;
   }
 }
