@@ -32,13 +32,13 @@ final class CollisionBin<K> extends Node<K> {
     return member == null || member.isGone() ? null : member;
   }
 
-  /** Adds the node unless its key is here already. */
-  boolean add(Node<K> node) {
+  /** Adds the node unless its key is here already, and returns the key's member. */
+  Node<K> add(Node<K> node) {
     if (members.size() > 2 * population + THRESHOLD) {
       members.values().removeIf(Node::isGone);
     }
     K key = Objects.requireNonNull(node.key);
-    return members.merge(key, node, (old, fresh) -> old.isGone() ? fresh : old) == node;
+    return members.merge(key, node, (old, fresh) -> old.isGone() ? fresh : old);
   }
 
   @Override

@@ -116,12 +116,13 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     while (true) {
       Node<K> node = table.find(key, hash);
       if (node == null) {
-        if (value == null
-            || !condition.applies(false)
-            || tryCreate(key, hash, value, onCreate, tags)) {
+        if (value == null || !condition.applies(false)) {
           return null;
         }
-        continue;
+        node = createIfAbsent(key, hash, value, onCreate, tags);
+        if (node == null) {
+          return null;
+        }
       }
       long state = node.settledState();
       Object old = node.value();
@@ -195,20 +196,23 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     return Reply.of(old);
   }
 
-  private boolean tryCreate(K key, int hash, Object value, Expiry expiry, List<String> tags) {
+  /** Returns null if it made the entry, or else the node that was there first. */
+  private @Nullable Node<K> createIfAbsent(
+      K key, int hash, Object value, Expiry expiry, List<String> tags) {
     long now = clock.nowFor(NodeState.FRESH, expiry);
     long state = NodeState.after(NodeState.FRESH, expiry, now);
     // Linked in the middle of a write, and with its deadline, which its segment thus learns.
     Node<K> node = newNode(key, hash, state | WRITING);
-    if (!table.link(key, node)) {
-      return false;
+    Node<K> present = table.linkIfAbsent(key, node);
+    if (present != null) {
+      return present;
     }
     try {
       deadlines.added(NodeState.deadline(state));
     } finally {
       finishStep(key, node, value, tags, null, state, state, now);
     }
-    return true;
+    return null;
   }
 
   /**
@@ -329,11 +333,11 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     while (true) {
       Node<K> node = table.find(key, hash);
       if (node == null) {
-        node = newNode(key, hash, NodeState.FRESH | CLAIMED);
-        if (table.link(key, node)) {
-          return HeapClaim.of(this, key, node, null);
+        Node<K> fresh = newNode(key, hash, NodeState.FRESH | CLAIMED);
+        node = table.linkIfAbsent(key, fresh);
+        if (node == null) {
+          return HeapClaim.of(this, key, fresh, null);
         }
-        continue;
       }
       long state = node.settledState();
       if (NodeState.is(state, CLAIMED)) {

@@ -62,9 +62,14 @@ final class HeapTicket<K> extends Ticket<K> {
     while (lookup == null) {
       Node<K> node = store.table.find(key, hash);
       if (node == null) {
-        lookup =
-            purpose == Purpose.REFRESH ? new Lookup.Busy<>() : tryLink(store, key, hash, purpose);
-        continue;
+        if (purpose == Purpose.REFRESH) {
+          return new Lookup.Busy<>();
+        }
+        HeapTicket<K> ticket = withNewNode(store, key, hash, purpose);
+        node = store.table.linkIfAbsent(key, ticket.node);
+        if (node == null) {
+          return ticket;
+        }
       }
       long state = node.settledState();
       Object value = node.value();
@@ -80,15 +85,14 @@ final class HeapTicket<K> extends Ticket<K> {
     return lookup;
   }
 
-  // These three return null if the caller must look again.
-
-  private static <K> @Nullable Lookup<K> tryLink(
+  private static <K> HeapTicket<K> withNewNode(
       HeapStore<K, ?> store, K key, int hash, Purpose purpose) {
     long flags = purpose == Purpose.WATCH ? TICKET : TICKET | LOADING;
     Node<K> node = store.newNode(key, hash, NodeState.FRESH | flags);
-    var ticket = new HeapTicket<>(store, key, node, purpose, /* absent= */ true, /* held= */ true);
-    return store.table.link(key, node) ? ticket : null;
+    return new HeapTicket<>(store, key, node, purpose, /* absent= */ true, /* held= */ true);
   }
+
+  // These two return null if the caller must look again.
 
   private static <K> @Nullable Lookup<K> onPlaceholder(
       HeapStore<K, ?> store, K key, Purpose purpose, Node<K> node, long state) {

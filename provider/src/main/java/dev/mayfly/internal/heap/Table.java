@@ -88,12 +88,14 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
   }
 
   /**
-   * Adds a node unless the table has one for {@code key}.
+   * Adds a node and returns null, unless the table has one for {@code key}, which it returns. A
+   * caller goes on with that node: with a wrong {@code equals}, searching again could miss for
+   * ever.
    *
    * <p>New nodes go in front of those with the same hash. So if that run starts with the same node
    * as before {@code equals} was tried on it, with no lock held, nothing has joined it since.
    */
-  boolean link(K key, Node<K> node) {
+  @Nullable Node<K> linkIfAbsent(K key, Node<K> node) {
     int hash = node.hash;
     Node<K> searched = null;
     while (true) {
@@ -117,7 +119,7 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
         } else {
           segment.lowerBound(hash, node.earliestDeadline());
           segment.insertAfter(previous, node);
-          return true;
+          return null;
         }
       } finally {
         segment.unlock();
@@ -125,8 +127,9 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
       if (bin != null) {
         return join(bin, node);
       }
-      if (find(key, hash) != null) {
-        return false;
+      Node<K> present = find(key, hash);
+      if (present != null) {
+        return present;
       }
     }
   }
@@ -141,18 +144,18 @@ final class Table<K> extends Directory<K> implements Iterable<Node<K>> {
     return false;
   }
 
-  private boolean join(CollisionBin<K> bin, Node<K> node) {
-    boolean joined = false;
+  private @Nullable Node<K> join(CollisionBin<K> bin, Node<K> node) {
+    Node<K> member = null;
     try {
-      joined = bin.add(node);
+      member = bin.add(node);
     } finally {
-      if (joined) {
+      if (member == node) {
         lowerBound(node.hash, node.earliestDeadline());
       } else {
         unlink(node);
       }
     }
-    return joined;
+    return member == node ? null : member;
   }
 
   /** Takes a node out of its chain, or out of its bin's count. */

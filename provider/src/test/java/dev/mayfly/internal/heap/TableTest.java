@@ -19,7 +19,7 @@ class TableTest {
 
   private void add(long key) {
     Node<Long> node = new Node<>(Table.hash(key), key, NodeState.FRESH);
-    assertThat(table.link(key, node)).isEqualTo(model.putIfAbsent(key, node) == null);
+    assertThat(table.linkIfAbsent(key, node)).isSameAs(model.putIfAbsent(key, node));
   }
 
   private void remove(long key) {
