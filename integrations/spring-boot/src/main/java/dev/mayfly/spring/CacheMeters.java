@@ -8,8 +8,10 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
@@ -38,6 +40,18 @@ final class CacheMeters {
     count("cache.removals", MayflyStatistics::removals);
     count("cache.evictions", MayflyStatistics::evictions);
     count("cache.expirations", MayflyStatistics::expirations);
+    count("cache.refreshes", MayflyStatistics::refreshes);
+    count("cache.near.hits", MayflyStatistics::nearCacheHits);
+    count("cache.bypasses", MayflyStatistics::bypassedCalls);
+
+    // These have the names and types that Micrometer gives Caffeine's, so dashboards carry over.
+    count("cache.load", MayflyStatistics::loads, "result", "success");
+    count("cache.load", MayflyStatistics::failedLoads, "result", "failure");
+    var loadNanos = whileOpen(it -> it.statistics().totalLoadTime().toNanos());
+    meters.add(
+        TimeGauge.builder("cache.load.duration", cache, TimeUnit.NANOSECONDS, loadNanos)
+            .tags(tags)
+            .register(registry));
   }
 
   private void count(String name, ToLongFunction<MayflyStatistics> count, String... moreTags) {

@@ -15,6 +15,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -102,6 +103,14 @@ public final class MayflyAutoConfiguration {
   static FactoryBean<?> mayflyHibernateSettings(ObjectProvider<ContextManager> manager) {
     return BootType.HIBERNATE_PROPERTIES_CUSTOMIZER.<Map<String, Object>>accepting(
         () -> new HibernateSettings(manager.getObject())::customize);
+  }
+
+  @Bean
+  @ConditionalOnBootType(BootType.HEALTH_INDICATOR)
+  @ConditionalOnExpression(
+      "${management.health.mayfly.enabled:${management.health.defaults.enabled:true}}")
+  static FactoryBean<?> mayflyHealthIndicator(ObjectProvider<ContextManager> manager) {
+    return BootType.HEALTH_INDICATOR.supplying(() -> new OutageHealth(manager.getObject()));
   }
 
   @Configuration(proxyBeanMethods = false)

@@ -65,6 +65,11 @@ final class MayflyEndpoint {
     statistics.put("evictions", counts.evictions());
     statistics.put("expirations", counts.expirations());
     statistics.put("loads", counts.loads());
+    statistics.put("failedLoads", counts.failedLoads());
+    statistics.put("totalLoadMillis", counts.totalLoadTime().toMillis());
+    statistics.put("refreshes", counts.refreshes());
+    statistics.put("nearCacheHits", counts.nearCacheHits());
+    statistics.put("bypassedCalls", counts.bypassedCalls());
     return new CacheReport(SettingInForce.of(configuration), statistics);
   }
 }

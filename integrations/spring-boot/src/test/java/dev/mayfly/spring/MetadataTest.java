@@ -25,6 +25,7 @@ final class MetadataTest {
     // Objects, which no file can hold.
     expected.removeAll(List.of("mayfly.time-source", "mayfly.redis.ssl-context"));
     expected.addAll(List.of("mayfly.caches", "spring.cache.mayfly.hit-shortcut"));
+    expected.add("management.health.mayfly.enabled");
     expected.add("management.endpoint.mayfly.access");
     expected.add("management.endpoint.mayfly.cache.time-to-live");
 

@@ -4,12 +4,16 @@ import static dev.mayfly.spring.Contexts.cache;
 import static dev.mayfly.spring.Contexts.configuration;
 import static dev.mayfly.spring.Contexts.nativeCache;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.testing.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.search.Search;
 import java.time.Duration;
+import java.util.List;
 import javax.cache.CacheManager;
 import javax.cache.configuration.MutableConfiguration;
 import org.assertj.core.util.Lists;
@@ -77,6 +81,24 @@ final class MetersTest {
 
               assertThat(value(meters(context, "b").name("cache.evictions"))).isEqualTo(1);
             });
+  }
+
+  @Test
+  void loadsAndTheirFailuresAreMetered() {
+    runner.run(
+        context -> {
+          var cache = nativeCache(context, "books");
+          cache.computeIfAbsent(1, Lifetime.DEFAULT, key -> "Dune");
+          cache.computeIfAbsent(2, Lifetime.DEFAULT, key -> "Emma");
+          assertThatException()
+              .isThrownBy(
+                  () -> cache.computeIfAbsent(3, Lifetime.DEFAULT, key -> List.of().get(0)));
+
+          assertThat(value(meters(context, "books").tag("result", "success"))).isEqualTo(2);
+          assertThat(value(meters(context, "books").tag("result", "failure"))).isEqualTo(1);
+          assertThat(value(meters(context, "books").name("cache.load.duration")))
+              .isCloseTo(cache.statistics().totalLoadTime().toNanos() / 1e9, within(1e-9));
+        });
   }
 
   @Test

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.actuate.health.HealthEndpoint;
+import org.springframework.boot.actuate.health.Status;
 import org.springframework.boot.autoconfigure.cache.CacheManagerCustomizer;
 import org.springframework.boot.autoconfigure.cache.JCacheManagerCustomizer;
 import org.springframework.boot.autoconfigure.cache.JCachePropertiesCustomizer;
@@ -134,6 +136,12 @@ final class StarterTest {
   void endpointTellsWhereASettingWasWritten() {
     assertThat(report().at("/caches/listed/settings/max-entries/origin").asText())
         .contains("application.yml");
+  }
+
+  @Test
+  void healthIndicatorIsRegistered() {
+    assertThat(context.getBean(HealthEndpoint.class).healthForPath("mayfly").getStatus())
+        .isEqualTo(Status.UP);
   }
 
   @Test
