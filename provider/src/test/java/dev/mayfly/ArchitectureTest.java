@@ -1,6 +1,9 @@
 package dev.mayfly;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.source.tree.BlockTree;
@@ -61,6 +64,17 @@ final class ArchitectureTest {
           .parse()
           .forEach(files::add);
     }
+  }
+
+  @Test
+  void noTwoTopLevelTypesShareAName() {
+    Map<String, List<String>> packagesByName =
+        files.stream()
+            .flatMap(file -> types(file).map(it -> Map.entry(it.getSimpleName() + "", pack(file))))
+            .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+
+    assertThat(packagesByName).containsKey("MayflyCache");
+    assertThat(packagesByName.entrySet()).filteredOn(it -> it.getValue().size() > 1).isEmpty();
   }
 
   @Test
