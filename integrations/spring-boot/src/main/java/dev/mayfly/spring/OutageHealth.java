@@ -31,7 +31,7 @@ final class OutageHealth implements Supplier<Object> {
   public Object get() {
     List<MayflyCache<?, ?>> unreachable =
         manager.openCaches().values().stream()
-            .filter(cache -> !cache.unwrap(MethodCache.class).isAvailable())
+            .filter(cache -> !requireNonNull(MethodCache.of(cache)).isAvailable())
             .toList();
     if (unreachable.isEmpty()) {
       return health("UP", Map.of());

@@ -46,6 +46,24 @@ final class MayflyEndpointTest {
   }
 
   @Test
+  void statisticsKeepTheirOriginUntilCodeSwitchesThem() {
+    exposed
+        .withPropertyValues("mayfly.defaults.statistics=true", "spring.cache.cache-names=books")
+        .run(
+            context -> {
+              MayflyEndpoint endpoint = context.getBean(MayflyEndpoint.class);
+              assertThat(endpoint.cache("books").settings()).containsOnlyKeys("statistics");
+              assertThat(endpoint.cache("books").settings().get("statistics").origin())
+                  .startsWith("mayfly.defaults");
+
+              context.getBean(CacheManager.class).enableStatistics("books", false);
+
+              assertThat(endpoint.cache("books").settings())
+                  .containsEntry("statistics", new SettingInForce("false", "code"));
+            });
+  }
+
+  @Test
   void valueThatACustomizerReplacedLosesItsOrigin() {
     exposed
         .withPropertyValues("mayfly.hz=5")

@@ -149,10 +149,17 @@ final class CacheLifecycle<K, V> {
 
   /** Returns the configuration as it stands. */
   MayflyConfiguration<K, V> currentConfiguration() {
-    MayflyConfiguration<K, V> current =
-        configuration
-            .withStatistics(management.isStatisticsEnabled())
-            .withManagement(management.isManagementEnabled());
+    // Only what has changed is chosen again, so that the rest keeps its origin.
+    MayflyConfiguration<K, V> current = configuration;
+    if (current.isStatisticsEnabled() != management.isStatisticsEnabled()) {
+      current = current.withStatistics(management.isStatisticsEnabled());
+    }
+    if (current.isManagementEnabled() != management.isManagementEnabled()) {
+      current = current.withManagement(management.isManagementEnabled());
+    }
+    if (current.getCacheEntryListenerConfigurations().equals(events.configurations())) {
+      return current;
+    }
     for (var listener : configuration.getCacheEntryListenerConfigurations()) {
       current = current.withoutListener(listener);
     }
