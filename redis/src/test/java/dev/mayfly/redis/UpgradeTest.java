@@ -4,6 +4,7 @@ import static dev.mayfly.redis.Release010.DEADLINE;
 import static dev.mayfly.redis.Release010.RENAMED_KEYS;
 import static dev.mayfly.redis.Release010.USUAL_KEYS;
 import static dev.mayfly.redis.Release010.VALUES;
+import static dev.mayfly.testing.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -166,6 +167,21 @@ final class UpgradeTest {
 
     assertThat(removals).map(CompletableFuture::join).containsOnlyOnce(true);
     assertThat(open("renamed").get(new Customer(1L, "Ann"))).isNull();
+  }
+
+  @Test
+  void removalDuringAnOutageBeforeTheMoveStillCounts() {
+    var cache = open("renamed", "defaults.on-outage=bypass", "redis.timeout=1s");
+    server.process().signal("STOP");
+    try {
+      assertThat(cache.get(new Customer(1L, "Ann"))).isNull();
+      cache.remove(new Customer(1L, "Ann"));
+    } finally {
+      server.process().signal("CONT");
+    }
+
+    eventually("the server is used again", () -> cache.get(new Customer(2L, "Bob")) != null);
+    assertThat(cache.get(new Customer(1L, "Ann"))).isNull();
   }
 
   @Test
