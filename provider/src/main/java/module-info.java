@@ -29,7 +29,8 @@ module dev.mayfly {
   exports dev.mayfly.internal.time to
       dev.mayfly.redis;
   exports dev.mayfly.internal.store to
-      dev.mayfly.redis;
+      dev.mayfly.redis,
+      dev.mayfly.spring;
 
   uses dev.mayfly.internal.spi.ManagerFactory;
   uses dev.mayfly.internal.store.RemoteStoreProvider;

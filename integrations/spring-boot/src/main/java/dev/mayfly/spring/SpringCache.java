@@ -2,29 +2,27 @@ package dev.mayfly.spring;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
+import dev.mayfly.internal.cache.Call;
+import dev.mayfly.internal.cache.MethodCache;
+import dev.mayfly.internal.store.Throwables;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.support.AbstractValueAdaptingCache;
 
-/*
- * One Mayfly cache behind Spring's interface.
- *
- * A claim belongs to a thread, so it cannot cover a future. Asynchronous loads of one key meet in
- * `loads` instead. Each write here first takes the key out of that map, and a load that finds
- * itself taken out leaves no value behind. FutureMethodsTest holds it to both.
- */
+/** One Mayfly cache behind Spring's interface. */
 final class SpringCache extends AbstractValueAdaptingCache {
   private final MayflyCache<Object, Object> cache;
-  private final ConcurrentMap<Object, CompletableFuture<?>> loads = new ConcurrentHashMap<>();
+  private final MethodCache<Object, Object> methods;
 
   SpringCache(MayflyCache<Object, Object> cache) {
     super(/* allowNullValues= */ true);
     this.cache = cache;
+    methods = Objects.requireNonNull(MethodCache.of(cache));
   }
 
   @Override
@@ -39,25 +37,35 @@ final class SpringCache extends AbstractValueAdaptingCache {
 
   @Override
   protected @Nullable Object lookup(Object key) {
-    return cache.get(key);
+    return methods.get(key);
   }
 
   /** Like {@link #get(Object)}, but counts no miss, for a caller that will look again. */
   @Nullable ValueWrapper getIfPresent(Object key) {
-    return cache.containsKey(key) ? get(key) : null;
+    return toValueWrapper(methods.getAtOnce(key));
   }
 
   @Override
   public <T> @Nullable T get(Object key, Callable<T> loader) {
-    return userValue(cache.computeIfAbsent(key, Lifetime.DEFAULT, absent -> call(key, loader)));
-  }
-
-  private Object call(Object key, Callable<?> loader) {
-    try {
-      return toStoreValue(loader.call());
-    } catch (Exception e) {
-      throw new ValueRetrievalException(key, loader, e);
+    Call<Object> call = methods.begin(key, /* shared= */ true);
+    if (call.value() != null) {
+      return userValue(call.value());
     }
+    Object result;
+    try {
+      result = toStoreValue(loader.call());
+    } catch (Exception e) {
+      ValueRetrievalException failure = new ValueRetrievalException(key, loader, e);
+      Object old = call.fail(failure);
+      if (old == null) {
+        throw failure;
+      }
+      return userValue(old);
+    } catch (Error e) {
+      call.fail(e);
+      throw e;
+    }
+    return userValue(call.complete(result, Lifetime.DEFAULT, List.of()));
   }
 
   @Override
@@ -67,65 +75,43 @@ final class SpringCache extends AbstractValueAdaptingCache {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // As in get, the caller knows what the key holds.
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-    Object stored = lookup(key);
-    if (stored != null) {
-      return CompletableFuture.completedFuture(userValue(stored));
-    }
-    CompletableFuture<T> load = new CompletableFuture<>();
-    CompletableFuture<T> running = (CompletableFuture<T>) loads.putIfAbsent(key, load);
-    if (running == null) {
-      start(key, load, loader);
-    }
-    // A copy, so that a caller who cancels does not cancel the others.
-    return (running == null ? load : running).copy();
+    return methods
+        .beginAsync(key, /* shared= */ true)
+        .thenCompose(
+            call ->
+                call.value() != null
+                    ? CompletableFuture.completedFuture(call.value())
+                    : load(call, loader))
+        .thenApply(this::userValue);
   }
 
-  private <T> void start(
-      Object key, CompletableFuture<T> load, Supplier<CompletableFuture<T>> loader) {
-    try {
-      ValueWrapper justLoaded = getIfPresent(key);
-      CompletableFuture<T> result =
-          justLoaded == null
-              ? loader.get().thenApply(value -> store(key, load, value))
-              : CompletableFuture.completedFuture(userValue(justLoaded.get()));
-      var unused = result.whenComplete((value, failure) -> finish(key, load, value, failure));
-    } catch (RuntimeException | Error e) {
-      finish(key, load, null, e instanceof ThrowableWrapper thrown ? thrown.getOriginal() : e);
-      throw e;
-    }
-  }
-
-  private <T> T store(Object key, CompletableFuture<T> load, T value) {
-    if (loads.get(key) == load) {
-      cache.put(key, toStoreValue(value));
-      if (!loads.remove(key, load)) {
-        cache.remove(key); // A write came in between, and this value may be older than it.
-      }
-    }
-    return value;
-  }
-
-  private <T> void finish(
-      Object key, CompletableFuture<T> load, @Nullable T value, @Nullable Throwable failure) {
-    loads.remove(key, load);
-    if (failure == null) {
-      load.complete(value);
-    } else {
-      load.completeExceptionally(failure);
-    }
+  private <T> CompletableFuture<Object> load(
+      Call<Object> call, Supplier<CompletableFuture<T>> loader) {
+    return CompletableFuture.completedFuture(loader)
+        .thenCompose(Supplier::get)
+        .thenCompose(value -> call.completeAsync(toStoreValue(value), Lifetime.DEFAULT, List.of()))
+        .exceptionallyCompose(
+            wrapped -> {
+              Throwable cause = Throwables.causeOf(wrapped);
+              Throwable failure =
+                  cause instanceof ThrowableWrapper thrown ? thrown.getOriginal() : cause;
+              return call.failAsync(failure)
+                  .thenCompose(
+                      old ->
+                          old != null
+                              ? CompletableFuture.completedFuture(old)
+                              : CompletableFuture.failedFuture(failure));
+            });
   }
 
   @Override
   public void put(Object key, @Nullable Object value) {
-    loads.remove(key);
-    cache.put(key, toStoreValue(value));
+    methods.put(key, toStoreValue(value), Lifetime.DEFAULT, List.of());
   }
 
   @Override
   public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-    loads.remove(key);
     return toValueWrapper(
         cache.invoke(
             key,
@@ -140,19 +126,17 @@ final class SpringCache extends AbstractValueAdaptingCache {
 
   @Override
   public void evict(Object key) {
-    evictIfPresent(key);
+    methods.evict(key);
   }
 
   @Override
   public boolean evictIfPresent(Object key) {
-    loads.remove(key);
-    return cache.remove(key);
+    return methods.evict(key);
   }
 
   @Override
   public void clear() {
-    loads.clear();
-    cache.removeAll();
+    methods.clear();
   }
 
   @Override

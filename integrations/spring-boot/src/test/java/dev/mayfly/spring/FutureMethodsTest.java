@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,13 +82,13 @@ final class FutureMethodsTest {
 
           pending.complete("Dune");
 
-          assertThat(second).isCompletedWithValue("Dune");
+          assertThat(second.join()).isEqualTo("Dune");
           assertThat(cache.get(1, String.class)).isEqualTo("Dune");
         });
   }
 
   @Test
-  void failedLoadReachesEveryCallerAndIsNotCached() {
+  void thoseWhoWaitedForAFailedLoadShareOneMore() {
     run(
         (books, cache) -> {
           CompletableFuture<Object> first = books.findOnce(1, pending);
@@ -99,8 +97,7 @@ final class FutureMethodsTest {
           pending.completeExceptionally(new IOException("disk"));
 
           assertThatThrownBy(first::join).hasRootCauseMessage("disk");
-          assertThatThrownBy(second::join).hasRootCauseMessage("disk");
-          assertThat(books.findOnce(1, again)).isCompletedWithValue("again");
+          assertThat(second.join()).isEqualTo("again");
         });
   }
 
@@ -113,19 +110,20 @@ final class FutureMethodsTest {
                 throw new IOException();
               };
 
-          assertThatThrownBy(() -> books.call(1, failing).join()).isInstanceOf(IOException.class);
+          assertThatThrownBy(() -> books.call(1, failing).join())
+              .hasCauseInstanceOf(IOException.class);
           assertThat(books.findOnce(1, again)).isCompletedWithValue("again");
         });
   }
 
   @Test
-  void resultThatCannotBeCopiedFailsTheFutureAndFreesItsKey() {
+  void resultThatCannotBeCopiedIsKeptByReference() {
     run(
         (books, cache) -> {
-          assertThatThrownBy(books.findOnce(1, completedFuture(new Thread(() -> {})))::join)
-              .hasMessageContaining("books");
+          Thread result = new Thread(() -> {});
+          books.findOnce(1, completedFuture(result)).join();
 
-          assertThat(books.findOnce(1, again)).isCompletedWithValue("again");
+          assertThat(books.findOnce(1, again).join()).isSameAs(result);
         });
   }
 
@@ -144,25 +142,8 @@ final class FutureMethodsTest {
           }
           pending.complete("old");
 
-          assertThat(load).isCompletedWithValue("old");
+          assertThat(load.join()).isEqualTo(write.startsWith("put") ? "new" : "old");
           assertThat(cache.get(1, String.class)).isEqualTo(write.startsWith("put") ? "new" : null);
-        });
-  }
-
-  @Test
-  void loadOvertakenWhileItStoresTakesItsValueBack() {
-    runner.run(
-        context -> {
-          // This write loses to the value being stored, so only the load can remove that.
-          CacheEntryCreatedListener<Object, Object> overtake =
-              events -> cache(context, "books").putIfAbsent(1, "new");
-          nativeCache(context, "books")
-              .registerCacheEntryListener(
-                  new MutableCacheEntryListenerConfiguration<>(() -> overtake, null, false, true));
-
-          context.getBean(Books.class).findOnce(1, completedFuture("old")).join();
-
-          assertThat(cache(context, "books").get(1)).isNull();
         });
   }
 
@@ -177,7 +158,7 @@ final class FutureMethodsTest {
           cache(context, "books").evict(1);
           pending.complete("old");
 
-          assertThat(load).isCompletedWithValue("old");
+          assertThat(load.join()).isEqualTo("old");
           assertThat(cache(context, "books").get(1)).isNull();
         });
   }

@@ -279,7 +279,7 @@ final class HitShortcutTest {
   }
 
   @Test
-  void failedReadReachesTheApplicationsErrorHandlerOnce() {
+  void unreadableEntryIsAMissAndNoError() {
     List<RuntimeException> failures = new ArrayList<>();
     CachingConfigurer lenient =
         new CachingConfigurer() {
@@ -301,7 +301,7 @@ final class HitShortcutTest {
               Fragile.broken = true;
 
               assertThat(context.getBean(Books.class).plain(1)).isEqualTo("call 1");
-              assertThat(failures).hasSize(1);
+              assertThat(failures).isEmpty();
             });
   }
 }
