@@ -66,7 +66,7 @@ final class Lifetimes<K, V> {
   }
 
   boolean variesByEntry() {
-    return function != null;
+    return function != null || jitter > 0;
   }
 
   /** Returns the lifetime of one write, which is still {@code CONFIGURED} if the policy decides. */
