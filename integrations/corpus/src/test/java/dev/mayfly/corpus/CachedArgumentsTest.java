@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ArgumentsSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
@@ -189,11 +190,12 @@ final class CachedArgumentsTest {
   }
 
   @Test
-  void entityWithoutAnIdIsItsOwnKeyOnTheHeapAndRefusedOnRedis() {
+  void entityWithoutAnIdIsItsOwnKeyOnTheHeapAndUncachedOnRedis() {
     var unsaved = new Author(null, "secret");
 
     if (shop.isOnRedis()) {
-      assertThatThrownBy(() -> memo.ticket("tenant", unsaved))
+      assertThat(memo.ticket("tenant", unsaved)).isNotEqualTo(memo.ticket("tenant", unsaved));
+      assertThatThrownBy(() -> shop.cache("tickets").get(new SimpleKey("tenant", unsaved)))
           .isInstanceOf(CacheException.class)
           .hasMessageContainingAll("'tickets'", "params[] (a com.shop.Author)", "redis.key-codec")
           .hasMessageNotContaining("secret");

@@ -2,10 +2,13 @@ package dev.mayfly.corpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.shop.Author;
 import com.shop.Book;
 import com.shop.Books;
 import com.shop.Memo;
+import java.util.List;
 import java.util.function.Supplier;
+import org.hibernate.Hibernate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,5 +72,40 @@ final class CachedEntitiesTest {
     assertThat(emma.getAuthor().getName()).isEqualTo("Austen");
     assertThat(emma.getAuthor().getBooks().contains(emma)).isTrue();
     assertThat(emma.getAuthor().getBooks()).filteredOn(emma::equals).singleElement().isSameAs(emma);
+  }
+
+  @Test
+  void entityWithAnUnloadedAssociationIsKeptItselfOnTheHeapAndDetachedOnRedis() {
+    Supplier<Book> source = () -> books.findById(1L).orElseThrow();
+
+    if (shop.isOnRedis()) {
+      cacheInTransaction(source);
+      Book emma = shop.hit();
+      assertThat(emma.getTitle()).isEqualTo("Emma");
+      assertThat(emma.getAuthor().getId()).isEqualTo(1);
+      assertThat(Hibernate.isInitialized(emma.getAuthor())).isFalse();
+    } else {
+      // The first caller loads it afterwards, as a view or a JSON mapper does.
+      Author author = shop.inTransaction(all -> loaded(memo.result("it", source).getAuthor()));
+      assertThat(shop.<Book>hit().getAuthor().getName()).isEqualTo(author.getName());
+    }
+  }
+
+  private static Author loaded(Author author) {
+    assertThat(author.getName()).isEqualTo("Austen");
+    return author;
+  }
+
+  @Test
+  void projectionHitsOnTheHeapAndIsUncachedOnRedis() {
+    Supplier<List<Books.Title>> source = () -> books.findTitlesById(1);
+
+    if (shop.isOnRedis()) {
+      assertThat(memo.result("it", source)).map(Books.Title::getTitle).containsExactly("Emma");
+      assertThat(shop.cache("results")).isEmpty();
+    } else {
+      memo.result("it", source);
+      assertThat(shop.<List<Books.Title>>hit()).map(Books.Title::getTitle).containsExactly("Emma");
+    }
   }
 }

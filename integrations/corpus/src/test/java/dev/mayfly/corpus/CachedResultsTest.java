@@ -246,6 +246,16 @@ final class CachedResultsTest {
   }
 
   @Test
+  void resultThatHoldsAResourceIsKeptItselfOnTheHeapAndLeavesNoOldValueOnRedis() {
+    var report = new Report("secret", Thread.currentThread());
+    memo.replace("it", "old");
+
+    assertThat(memo.replace("it", report)).isSameAs(report);
+
+    assertThat(shop.cache("results").get("it")).isSameAs(shop.isOnRedis() ? null : report);
+  }
+
+  @Test
   void plainCallRefusesWhatHoldsAResourceAndKeepsTheOldValue() {
     var cache = shop.cache("results");
     cache.put("it", "old");
@@ -272,7 +282,8 @@ final class CachedResultsTest {
     Supplier<Object> source = () -> new org.joda.time.LocalDate(2027, 1, 4);
 
     if (shop.isOnRedis()) {
-      assertThatThrownBy(() -> memo.result("it", source))
+      assertThat(memo.result("it", source)).isEqualTo(source.get());
+      assertThatThrownBy(() -> shop.cache("results").put("it", source.get()))
           .hasMessageContainingAll("'results'", "org.joda.time", "mayfly.redis.allowed-classes");
       assertThat(shop.cache("results")).isEmpty();
     } else {
