@@ -86,6 +86,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Boot's health classes carry its annotations, and the compiler warns without them. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-data-jpa-test</artifactId>
       <scope>test</scope>
