@@ -1,5 +1,6 @@
 package dev.mayfly.benchmarks;
 
+import dev.mayfly.MayflyCache;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -39,6 +40,8 @@ record CacheWorkload(
   @Override
   public Fixture open(Contender contender) {
     Cache<Object, Object> cache = Caches.open(contender, setup());
+    Cache<Object, Object> filled =
+        features.contains(Feature.TAGGED) ? MayflyCache.of(cache).tagged("tag") : cache;
     Object[] values = IntStream.range(0, VALUES).mapToObj(data::value).toArray();
     Fixture fixture =
         new Fixture() {
@@ -54,7 +57,7 @@ record CacheWorkload(
           public void refill() {
             // Out of order, so that the popular entries are not neighbours in memory.
             for (int i = 0; i < entries; i++) {
-              cache.put(data.key((int) (i * PRIME % entries)), values[0]);
+              filled.put(data.key((int) (i * PRIME % entries)), values[0]);
             }
           }
         };

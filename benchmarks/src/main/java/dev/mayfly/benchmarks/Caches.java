@@ -88,10 +88,7 @@ final class Caches {
       CompleteConfiguration<Object, Object> jcache) {
     Configuration<Object, Object> configuration =
         switch (contender) {
-          case MAYFLY ->
-              setup.isBounded()
-                  ? MayflyConfiguration.from(jcache).withMaxEntries(setup.bound())
-                  : jcache;
+          case MAYFLY -> mayfly(setup, jcache);
           case CAFFEINE -> caffeine(setup, jcache);
           case EHCACHE -> setup.isBounded() ? ehcache(setup) : jcache;
           case CACHE2K -> setup.has(Feature.BY_VALUE) ? jcache : cache2k(setup, jcache);
@@ -105,6 +102,15 @@ final class Caches {
       jcache.getCacheEntryListenerConfigurations().forEach(cache::registerCacheEntryListener);
     }
     return cache;
+  }
+
+  private static Configuration<Object, Object> mayfly(
+      Setup setup, CompleteConfiguration<Object, Object> jcache) {
+    if (!setup.isBounded()) {
+      return jcache;
+    }
+    var bounded = MayflyConfiguration.from(jcache).withMaxEntries(setup.bound());
+    return setup.has(Feature.REFRESH) ? bounded.withRefreshAfterWrite(Loading.REFRESH) : bounded;
   }
 
   static Caffeine<Object, Object> nativeCaffeine(Setup setup) {

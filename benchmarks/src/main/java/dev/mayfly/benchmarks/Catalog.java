@@ -16,6 +16,7 @@ import static dev.mayfly.benchmarks.Feature.TTL;
 import static dev.mayfly.benchmarks.Operation.GET;
 import static dev.mayfly.benchmarks.Operation.PUT;
 
+import dev.mayfly.benchmarks.Loading.Kind;
 import dev.mayfly.benchmarks.SpringApplication.Orders;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,6 +44,8 @@ final class Catalog {
     TABLES.put("methods", methods());
     TABLES.put("bulk", bulk());
     TABLES.put("features", features());
+    TABLES.put("loading", loading());
+    TABLES.put("tags", tags());
     TABLES.put("cached-clock", cachedClock());
     TABLES.put("bound", bound());
     TABLES.put("commands", commands());
@@ -160,6 +163,32 @@ final class Catalog {
         feature("get-statistics", "get, statistics on", repeat(GET, TTL, Feature.STATISTICS))
             .targets(Target.times(3, CAFFEINE, EHCACHE)),
         feature("put-statistics", "put, statistics on", repeat(PUT, TTL, Feature.STATISTICS)));
+  }
+
+  private static List<Row> loading() {
+    return List.of(
+        loading("async-hit", "async hit", Loading.of(Kind.ASYNC_HIT)),
+        loading("async-hit-ttl", "async hit, TTL", Loading.of(Kind.ASYNC_HIT, TTL)),
+        loading("async-load", "async load", Loading.of(Kind.ASYNC_LOAD)),
+        loading("async-load-ttl", "async load, TTL", Loading.of(Kind.ASYNC_LOAD, TTL)),
+        loading("refresh-hit", "hit with refresh", Loading.of(Kind.REFRESH_HIT)),
+        loading("refresh-hit-ttl", "hit with refresh, TTL", Loading.of(Kind.REFRESH_HIT, TTL)));
+  }
+
+  private static Row loading(String id, String title, Loading workload) {
+    return new Row(id, title, workload, List.of(MAYFLY, CAFFEINE_NATIVE))
+        .targets(Target.times(2, CAFFEINE_NATIVE));
+  }
+
+  private static List<Row> tags() {
+    String invalidation = "put 100 with a tag and invalidate it, among ";
+    return Stream.of(
+            alone("untagged-get", "get, no tags", repeat(GET, TTL)),
+            alone("tagged-get", "get, every entry tagged", repeat(GET, TTL, Feature.TAGGED)),
+            alone("tag-10k", invalidation + "10,000", new Tagging(10_000)).threads(1),
+            alone("tag-1m", invalidation + "1,000,000", new Tagging(1_000_000)).threads(1))
+        .map(Row::targets)
+        .toList();
   }
 
   private static List<Row> cachedClock() {

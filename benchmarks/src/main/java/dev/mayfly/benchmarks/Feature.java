@@ -10,6 +10,10 @@ enum Feature {
   BY_VALUE,
   STATISTICS,
   READ_THROUGH,
+  /** Mayfly refreshes entries, long after the run has ended. */
+  REFRESH,
+  /** Mayfly's entries carry a tag. */
+  TAGGED,
   WRITE_THROUGH,
   SYNC_LISTENER,
   ASYNC_LISTENER,

@@ -21,12 +21,13 @@ final class Footprint {
   private Footprint() {}
 
   /** Puts {@code fills} times as many entries as the bound allows. */
-  static Map<String, Double> bytesPerEntry(Contender contender, int fills)
+  static Map<String, Double> bytesPerEntry(Contender contender, int fills, Feature... more)
       throws JMException, InterruptedException {
     Object[] keys = IntStream.range(0, fills * MILLION).mapToObj(Data.LONGS::key).toArray();
     CacheManager manager = warmManager(contender);
     long before = liveBytes();
-    Cache<Object, Object> cache = create(manager, contender);
+    Cache<Object, Object> cache =
+        Caches.create(manager, contender, SETUP.plus(more), SETUP.toJCache());
     for (Object key : keys) {
       cache.put(key, true);
     }

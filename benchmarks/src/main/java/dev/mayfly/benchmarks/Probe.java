@@ -90,6 +90,13 @@ record Probe(
               PROVIDERS,
               contender -> Footprint.bytesPerEntry(contender, 2)),
           new Probe(
+              "memory-refresh",
+              "The same with refresh",
+              68,
+              1_024,
+              List.of(Contender.MAYFLY),
+              contender -> Footprint.bytesPerEntry(contender, 2, Feature.REFRESH)),
+          new Probe(
               "memory-empty",
               "Bytes of an empty cache with that bound",
               2_000,

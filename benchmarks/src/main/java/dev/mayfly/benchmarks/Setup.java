@@ -3,6 +3,8 @@ package dev.mayfly.benchmarks;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,12 @@ record Setup(long bound, Set<Feature> features) {
 
   static Setup of(long bound, Feature... features) {
     return new Setup(bound, Set.of(features));
+  }
+
+  Setup plus(Feature... more) {
+    Set<Feature> all = new HashSet<>(features);
+    all.addAll(List.of(more));
+    return new Setup(bound, all);
   }
 
   boolean has(Feature feature) {
