@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import javax.cache.annotation.CacheInvocationParameter;
 import javax.cache.annotation.CacheKeyInvocationContext;
+import javax.cache.annotation.CacheResolver;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a cached method, as resolvers and key generators see it. */
@@ -46,6 +47,14 @@ final class Invocation extends MethodDetails<Annotation>
   /** Returns the argument that {@code CachePut} stores. */
   @Nullable Object value() {
     return values[Objects.requireNonNull(cached.valueParameter).position()];
+  }
+
+  <V> ResolvedCache<V> resolve(CacheResolver resolver) {
+    return ResolvedCache.of(resolver.<Object, V>resolveCache(this));
+  }
+
+  @Nullable Object proceed() throws Exception {
+    return call.proceed();
   }
 
   @Override

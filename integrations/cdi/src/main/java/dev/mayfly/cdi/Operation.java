@@ -2,7 +2,6 @@ package dev.mayfly.cdi;
 
 import jakarta.interceptor.InvocationContext;
 import java.lang.annotation.Annotation;
-import javax.cache.Cache;
 import javax.cache.annotation.CacheKeyGenerator;
 import javax.cache.annotation.CachePut;
 import javax.cache.annotation.CacheRemove;
@@ -41,31 +40,20 @@ interface Operation {
           method,
           put.afterInvocation(),
           ExceptionRule.noneByDefault(put.cacheFor(), put.noCacheFor()),
-          call -> store(caches.resolveCache(call), keys.generateCacheKey(call), call.value()));
+          call -> call.resolve(caches).putOrRemove(keys.generateCacheKey(call), call.value()));
     }
     if (annotation instanceof CacheRemove remove) {
       return new ChangeOperation(
           method,
           remove.afterInvocation(),
           ExceptionRule.noneByDefault(remove.evictFor(), remove.noEvictFor()),
-          call -> caches.resolveCache(call).remove(keys.generateCacheKey(call)));
+          call -> call.resolve(caches).remove(keys.generateCacheKey(call)));
     }
     CacheRemoveAll removeAll = (CacheRemoveAll) annotation;
     return new ChangeOperation(
         method,
         removeAll.afterInvocation(),
         ExceptionRule.noneByDefault(removeAll.evictFor(), removeAll.noEvictFor()),
-        call -> caches.resolveCache(call).removeAll());
-  }
-
-  /**
-   * Replaces the key's value. JCache cannot hold null, and keeping the old value would be stale.
-   */
-  static void store(Cache<Object, Object> cache, Object key, @Nullable Object value) {
-    if (value == null) {
-      cache.remove(key);
-    } else {
-      cache.put(key, value);
-    }
+        call -> call.resolve(caches).removeAll());
   }
 }

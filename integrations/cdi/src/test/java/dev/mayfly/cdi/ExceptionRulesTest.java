@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.testing.RecordingSource;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.cache.Cache;
 import javax.cache.annotation.CacheDefaults;
 import javax.cache.annotation.CacheKey;
 import javax.cache.annotation.CachePut;
@@ -16,6 +19,7 @@ import javax.cache.annotation.CacheRemove;
 import javax.cache.annotation.CacheRemoveAll;
 import javax.cache.annotation.CacheResult;
 import javax.cache.annotation.CacheValue;
+import javax.cache.integration.CacheWriterException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -183,13 +187,30 @@ class ExceptionRulesTest extends WeldFixture {
   }
 
   @Test
-  void failureToCacheAnExceptionDoesNotHideIt() {
+  void exceptionThatCannotBeCopiedIsKeptByReference() {
     var uncopyable = new Uncopyable();
 
-    Throwable thrown = catchThrowable(() -> bean.readAll(1, uncopyable));
+    assertThatThrownBy(() -> bean.readAll(1, uncopyable)).isSameAs(uncopyable);
+    assertThatThrownBy(() -> bean.readAll(1, OTHER)).isSameAs(uncopyable);
+  }
 
-    assertThat(thrown).isSameAs(uncopyable);
-    assertThat(thrown.getSuppressed()).hasSize(1);
+  @Test
+  void failedWriterOfTheExceptionCacheDoesNotHideTheException() {
+    var source =
+        new RecordingSource<Object, Object>(key -> null) {
+          @Override
+          public void write(Cache.Entry<?, ?> entry) {
+            throw new IllegalStateException();
+          }
+        };
+    manager()
+        .createCache("failures", source.behind(MayflyConfiguration.of(Object.class, Object.class)));
+    var failure = new IOException();
+
+    Throwable thrown = catchThrowable(() -> bean.refresh(1, failure));
+
+    assertThat(thrown).isSameAs(failure);
+    assertThat(thrown.getSuppressed()).singleElement().isInstanceOf(CacheWriterException.class);
   }
 
   static final class Uncopyable extends Exception {

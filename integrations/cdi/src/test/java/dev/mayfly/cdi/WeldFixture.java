@@ -1,7 +1,11 @@
 package dev.mayfly.cdi;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import jakarta.enterprise.inject.se.SeContainer;
 import jakarta.enterprise.inject.se.SeContainerInitializer;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import javax.cache.Cache;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.AfterEach;
@@ -28,6 +32,13 @@ abstract class WeldFixture {
 
   Cache<Object, Object> cache(String name) {
     return manager().getCache(name);
+  }
+
+  /** Runs on another thread, since Weld intercepts no call to a bean from inside that bean. */
+  static Object elsewhere(Callable<Object> work) {
+    var task = new FutureTask<>(work);
+    new Thread(task).start();
+    return assertDoesNotThrow(() -> task.get());
   }
 
   @AfterEach
