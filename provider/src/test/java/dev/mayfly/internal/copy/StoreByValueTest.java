@@ -39,6 +39,23 @@ class StoreByValueTest {
   }
 
   @Test
+  void conditionalWriteRefusesWhatCannotBeCopiedAlthoughItsConditionFails() {
+    var plain = new Basket(List.of("tea"), Optional.empty());
+    var uncopyable = new Basket(List.of(new Thread()), Optional.empty());
+    cache.put("ada", plain);
+
+    assertThat(
+            List.<Runnable>of(
+                () -> cache.putIfAbsent("ada", uncopyable),
+                () -> cache.replace("absent", uncopyable),
+                () -> cache.getAndReplace("absent", uncopyable),
+                () -> cache.replace("absent", plain, uncopyable),
+                () -> cache.replace("ada", uncopyable, uncopyable)))
+        .allSatisfy(write -> assertThatThrownBy(write::run).isInstanceOf(CacheException.class));
+    assertThat(cache.get("ada")).isEqualTo(plain);
+  }
+
+  @Test
   void changesToAKeyDoNotReachTheCache() {
     var key = new Samples.HashedKey("ada");
     cache.put(key, basketOf("tea"));
