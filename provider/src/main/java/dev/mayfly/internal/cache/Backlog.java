@@ -66,7 +66,7 @@ final class Backlog {
     return !hasRoom() && !closed && !WaitGraph.holdsUpListener();
   }
 
-  /** EventSequencer the waiting writers away. */
+  /** Turns the waiting writers away. */
   void close() {
     closed = true;
   }

@@ -48,7 +48,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   final Occupancy<K> occupancy;
   final Waits waits;
 
-  // The space's, one step closer.
+  // The occupancy's, one step closer.
   final Clock clock;
   final Deadlines<K> deadlines;
   final Observer<K> observer;
