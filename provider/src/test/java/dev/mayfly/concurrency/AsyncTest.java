@@ -228,4 +228,26 @@ class AsyncTest extends Rig {
     assertThat(asked).containsExactly(Set.of("a", "unknown"));
     assertThat(cache.size()).isEqualTo(3);
   }
+
+  @Test
+  void loadThatWaitsForAThreadDoesNotHoldItsKey() {
+    var cache = open(readThrough());
+    Gate gate = gate();
+    backend.onLoad =
+        key -> {
+          if (!key.equals(KEY)) {
+            gate.pass();
+            cache.get(KEY);
+          }
+        };
+    var dependent = IntStream.range(0, 32).mapToObj(i -> cache.async().get("k" + i)).toList();
+    gate.awaitArrivals(32);
+    var queued = cache.async().get(KEY);
+
+    gate.open();
+
+    assertThat(dependent).allMatch(future -> future.join().equals(LOADED));
+    assertThat(queued.join()).isEqualTo(LOADED);
+    assertThat(backend.loads).hasValue(33);
+  }
 }

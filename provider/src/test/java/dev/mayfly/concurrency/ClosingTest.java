@@ -4,8 +4,10 @@ import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
+import dev.mayfly.Lifetime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -112,5 +114,20 @@ class ClosingTest extends Rig {
     eventually("close returns", returned::get);
     assertThat(manager().isClosed()).isTrue();
     assertThat(cache.isClosed()).isTrue();
+  }
+
+  @Test
+  void futuresThatStillWaitForASourceSayThatTheManagerHasClosed() {
+    var cache = open(PLAIN).async();
+    var source = new CompletableFuture<Long>();
+    var loading = cache.computeIfAbsent(KEY, Lifetime.DEFAULT, key -> source);
+    eventually("the load begins", () -> source.getNumberOfDependents() > 0);
+    var sharing = cache.computeIfAbsent(KEY, Lifetime.DEFAULT, key -> source);
+
+    manager().close();
+
+    for (var future : List.of(loading, sharing)) {
+      assertThat(Task.start(future::join).failure()).hasStackTraceContaining("is closed");
+    }
   }
 }

@@ -3,14 +3,13 @@ package dev.mayfly.internal.cache;
 import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Throwables;
 import dev.mayfly.internal.store.Ticket;
-import dev.mayfly.internal.store.Waits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -98,18 +97,48 @@ final class AsyncLoads<K, V> {
   }
 
   /** Does {@link Loads#loadAll}. */
-  CompletableFuture<?> loadAll(List<Load<K, V>> pending, Runner<K, V> runner, boolean retry) {
+  CompletableFuture<?> loadAll(List<Load<K, V>> missing, Runner<K, V> runner) {
+    return inRounds(
+        missing, (pending, retry) -> runFree(pending, retry, runner), /* retry= */ false);
+  }
+
+  /**
+   * Likewise for a blocking source. It asks for tickets only once it has a thread. A ticket in the
+   * pool's queue would make its key's callers wait for other keys' loads, which may need that key.
+   */
+  CompletableFuture<?> loadAllOnPool(
+      List<Load<K, V>> missing, Function<List<K>, ? extends Map<K, V>> source) {
+    return inRounds(
+        missing,
+        (pending, retry) ->
+            workers.future(
+                () -> runNow(loads.acquire(pending, retry).await(), source), workers.loaders),
+        /* retry= */ false);
+  }
+
+  /** Runs those of the loads that can have their tickets. */
+  private CompletableFuture<?> runFree(
+      List<Load<K, V>> wanted, boolean waitForFirst, Runner<K, V> runner) {
+    return workers
+        .future(loads.acquire(wanted, waitForFirst))
+        .thenCompose(granted -> granted.isEmpty() ? DONE : runner.apply(granted));
+  }
+
+  /** Runs what it can and waits for the rest, until each load has its answer. */
+  private CompletableFuture<?> inRounds(
+      List<Load<K, V>> pending,
+      BiFunction<List<Load<K, V>>, Boolean, CompletableFuture<?>> round,
+      boolean retry) {
     if (pending.isEmpty()) {
       return DONE;
     }
-    return workers
-        .future(loads.acquire(pending, retry))
-        .thenCompose(granted -> granted.isEmpty() ? DONE : runner.apply(granted))
+    return round
+        .apply(pending, retry)
         .thenCompose(
             ran ->
                 CompletableFuture.allOf(
                     pending.stream().map(this::join).toArray(CompletableFuture<?>[]::new)))
-        .thenCompose(heard -> loadAll(Loads.unanswered(pending), runner, /* retry= */ true));
+        .thenCompose(heard -> inRounds(Loads.unanswered(pending), round, /* retry= */ true));
   }
 
   /** Runs a blocking source on one of the pool's threads. */
@@ -146,21 +175,15 @@ final class AsyncLoads<K, V> {
     if (due.isEmpty()) {
       return DONE;
     } else if (!context.refreshes().runInBackground(due.get(0).origin)) {
-      return refreshNow(due, runner).handle((ran, failure) -> null);
+      return runFree(due, /* waitForFirst= */ false, runner).handle((ran, failure) -> null);
     }
-    context.refreshes().startIfRoom(() -> refreshNow(twinsOf(due), runner));
+    context.refreshes().startIfRoom(() -> runFree(twinsOf(due), /* waitForFirst= */ false, runner));
     return DONE;
   }
 
   /** Copies the keys too, since their caller returns before they are loaded. */
   private List<Load<K, V>> twinsOf(List<Load<K, V>> due) {
     return due.stream().map(load -> load.twin(context.store().codec().copyKey(load.key))).toList();
-  }
-
-  private CompletableFuture<?> refreshNow(List<Load<K, V>> due, Runner<K, V> runner) {
-    return workers
-        .future(loads.acquire(due, /* waitForFirst= */ false))
-        .thenCompose(granted -> granted.isEmpty() ? DONE : runner.apply(granted));
   }
 
   /** Hears the load that this one waits for, on a thread where its caller's stages harm nobody. */
@@ -181,7 +204,7 @@ final class AsyncLoads<K, V> {
         });
   }
 
-  /** Returns the stage's result, or a failure at {@code claim-timeout}. */
+  /** Returns the stage's result, or a failure at {@code claim-timeout} or at closing. */
   <T> CompletableFuture<T> inTime(CompletionStage<? extends T> stage) {
     CompletableFuture<T> result = new CompletableFuture<>();
     var unused =
@@ -194,10 +217,7 @@ final class AsyncLoads<K, V> {
               }
             });
     if (!result.isDone()) {
-      Waits waits = context.waits();
-      Runnable giveUp = () -> result.completeExceptionally(waits.timedOut("a load's future"));
-      Future<?> timer = workers.schedule(() -> workers.async.execute(giveUp), waits.timeoutNanos());
-      var unusedToo = result.whenComplete((value, failure) -> timer.cancel(false));
+      workers.limit(result, context.name(), context.waits());
     }
     return result;
   }

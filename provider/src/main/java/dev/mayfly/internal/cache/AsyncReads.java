@@ -64,7 +64,7 @@ final class AsyncReads<K, V> {
         keys,
         origin,
         Lifetime.DEFAULT,
-        loads.runnerOn(workers.loaders, loader),
+        missing -> loads.loadAllOnPool(missing, loader),
         loads.runnerOn(background ? workers.refreshers : workers.loaders, loader));
   }
 
@@ -83,7 +83,12 @@ final class AsyncReads<K, V> {
     Runner<K, V> runner =
         loads.runnerOf(
             keys -> source.apply(key).thenApply(value -> Collections.singletonMap(key, value)));
-    return findAndLoad(List.of(key), Origin.FUNCTION, lifetime, runner, runner)
+    return findAndLoad(
+            List.of(key),
+            Origin.FUNCTION,
+            lifetime,
+            missing -> loads.loadAll(missing, runner),
+            runner)
         .thenApply(values -> values.get(key));
   }
 
@@ -92,14 +97,15 @@ final class AsyncReads<K, V> {
       Lifetime lifetime,
       Function<? super Set<K>, ? extends CompletionStage<? extends Map<K, V>>> source) {
     Runner<K, V> runner = loads.runnerOf(wanted -> source.apply(Reads.setOf(wanted)));
-    return findAndLoad(keys, Origin.FUNCTION, lifetime, runner, runner);
+    return findAndLoad(
+        keys, Origin.FUNCTION, lifetime, missing -> loads.loadAll(missing, runner), runner);
   }
 
   private CompletableFuture<Map<K, V>> findAndLoad(
       List<K> keys,
       @Nullable Origin origin,
       Lifetime lifetime,
-      Runner<K, V> forMisses,
+      Function<List<Load<K, V>>, CompletableFuture<?>> forMisses,
       Runner<K, V> forRefreshes) {
     Workers workers = context.workers();
     return workers
@@ -107,8 +113,7 @@ final class AsyncReads<K, V> {
         .thenCompose(
             found ->
                 CompletableFuture.allOf(
-                        loads.refresh(found.due(), forRefreshes),
-                        loads.loadAll(found.missing(), forMisses, /* retry= */ false))
+                        loads.refresh(found.due(), forRefreshes), forMisses.apply(found.missing()))
                     .thenCompose(ended -> workers.future(reads.collect(found))))
         // Or cancelling it would keep a load that others wait for from starting.
         .copy();

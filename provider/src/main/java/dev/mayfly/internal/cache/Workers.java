@@ -3,10 +3,11 @@ package dev.mayfly.internal.cache;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.internal.store.Daemons;
 import dev.mayfly.internal.store.Reply;
+import dev.mayfly.internal.store.Waits;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,8 +56,11 @@ final class Workers {
   /** Written under this object's monitor. */
   private volatile @Nullable Pools pools;
 
-  @GuardedBy("this")
-  private boolean closed;
+  /** Written under this object's monitor. */
+  private volatile boolean closed;
+
+  /** The futures that have a time limit running, with the names of their caches. */
+  private final Map<CompletableFuture<?>, String> limited = new ConcurrentHashMap<>();
 
   Workers(ClassLoader classLoader) {
     this.classLoader = classLoader;
@@ -95,6 +99,26 @@ final class Workers {
     }
   }
 
+  /** Fails a future that is not done at {@code claim-timeout}, or when the manager closes. */
+  void limit(CompletableFuture<?> future, String cacheName, Waits waits) {
+    Runnable giveUp = () -> future.completeExceptionally(waits.timedOut("a load's future"));
+    Future<?> timer = schedule(() -> async.execute(giveUp), waits.timeoutNanos());
+    limited.put(future, cacheName);
+    var unused =
+        future.whenComplete(
+            (value, failure) -> {
+              timer.cancel(false);
+              limited.remove(future);
+            });
+    if (closed) {
+      failAsClosed(future, cacheName);
+    }
+  }
+
+  private static void failAsClosed(CompletableFuture<?> future, String cacheName) {
+    future.completeExceptionally(CacheLifecycle.closed(cacheName));
+  }
+
   private Pools pools() {
     Pools known = pools;
     return known != null ? known : createPools();
@@ -122,6 +146,7 @@ final class Workers {
     if (known != null) {
       known.close();
     }
+    limited.forEach(Workers::failAsClosed);
   }
 
   private static final class Pools {
