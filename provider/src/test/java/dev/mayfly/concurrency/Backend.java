@@ -14,6 +14,7 @@ final class Backend implements CacheLoader<String, Long>, CacheWriter<String, Lo
   static final Long LOADED = 100L;
 
   final AtomicInteger loads = new AtomicInteger();
+  volatile Long value = LOADED;
   volatile Consumer<String> onLoad = key -> {};
   volatile Consumer<String> onWrite = key -> {};
   volatile boolean closed;
@@ -30,8 +31,9 @@ final class Backend implements CacheLoader<String, Long>, CacheWriter<String, Lo
   @Override
   public Long load(String key) {
     loads.incrementAndGet();
+    Long read = value;
     onLoad.accept(key);
-    return LOADED;
+    return read;
   }
 
   @Override

@@ -82,6 +82,25 @@ class KeyFaultTest extends Rig {
     assertThat(cache).hasSize(keys);
   }
 
+  @Test
+  void keyThatThrowsAtAnyPointOfABulkLoadLeavesNoKeyTaken() {
+    var cache = cacheWith(0);
+    Map<Key, Long> both = Map.of(new Key(1), 1L, new Key(2), 1L);
+    Runnable load = () -> cache.computeAllIfAbsent(both.keySet(), Lifetime.DEFAULT, keys -> both);
+    Throwable failure;
+    int harmless = 0;
+    do {
+      var left = new AtomicInteger(harmless++);
+      onHashCode = onEquals = key -> raiseAtZero(left);
+      failure = catchThrowable(load::run);
+      onHashCode = onEquals = key -> {};
+
+      Task.start(load).join();
+      assertThat(cache.size()).isEqualTo(2);
+      cache.clear();
+    } while (failure != null);
+  }
+
   private static void raiseAtZero(AtomicInteger left) {
     if (left.getAndDecrement() == 0) {
       Fault.ERROR.raise();

@@ -250,4 +250,19 @@ class RefreshTest extends Rig {
     assertThat(Set.copyOf(lifetimes)).hasSizeGreaterThan(180);
     assertThat(cache.pttl(KEY)).isEqualTo(HOUR.toMillis());
   }
+
+  @Test
+  void entriesThatFailTogetherWaitNoLongerThanOneWould() {
+    var cache = due(PLAIN);
+    Map<String, Long> ones =
+        IntStream.range(0, 20).boxed().collect(Collectors.toMap(String::valueOf, i -> 1L));
+    cache.putAll(ones);
+    clock.advance(MINUTE);
+    assertThat(cache.computeAllIfAbsent(ones.keySet(), DEFAULT, keys -> Map.of(KEY, down(KEY))))
+        .isEqualTo(ones);
+
+    clock.advance(Duration.ofMillis(100));
+
+    assertThat(ones.keySet()).allMatch(key -> cache.computeIfAbsent(key, DEFAULT, due -> 2L) == 2);
+  }
 }

@@ -127,6 +127,21 @@ class TagsTest extends Rig {
   }
 
   @Test
+  void callerWhoComesAfterAnInvalidationIsNotToldThatTheKeyHasNoValue() {
+    var cache = open(readThrough()).tagged("t");
+    backend.value = null;
+    backend.onLoad = key -> gate.pass();
+    gate.stop(() -> cache.get(KEY));
+    backend.value = 2L;
+    cache.invalidateTag("t");
+
+    Task later = Task.start(() -> assertThat(cache.get(KEY)).isEqualTo(2)).settled();
+    gate.open();
+
+    later.join();
+  }
+
+  @Test
   void patternsMatchOnlyStrings() {
     var cache = open(MayflyConfiguration.of(Object.class, Long.class));
     List.<Object>of("12", "1[", "13", 12, 12L).forEach(key -> cache.put(key, 1L));

@@ -1,5 +1,6 @@
 package dev.mayfly.concurrency;
 
+import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
@@ -7,10 +8,12 @@ import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import javax.cache.CacheException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -145,5 +148,23 @@ class WaiterTest extends Rig {
         .join();
 
     assertThat(cache.get(KEY)).isEqualTo(write.after);
+  }
+
+  @Test
+  @Tag(HEAP)
+  void bulkCallsOwnSourceDoesNotUseUpItsPatience() {
+    settings.put("mayfly.claim-timeout", "200ms");
+    var cache = open(readThrough());
+    backend.onLoad = Backend.at(KEY, gate::pass);
+    Task other = gate.stop(() -> cache.get(KEY));
+    backend.onLoad =
+        key -> {
+          long start = System.nanoTime();
+          gate.open();
+          other.join();
+          eventually("the limit passes", () -> System.nanoTime() - start > 200_000_000);
+        };
+
+    assertThat(cache.getAll(Set.of(KEY, NEIGHBOUR))).hasSize(2);
   }
 }

@@ -40,6 +40,9 @@ final class Load<K, V> {
   /** For a refresh, the stored form of the value that is due. */
   @Nullable Object old;
 
+  /** For a refresh, the cache's back-off when it began. */
+  long backoffMillis;
+
   /** From {@link Statistics#startLoad}. */
   long grantedAt;
 

@@ -79,7 +79,11 @@ final class Loads<K, V> {
     long since = System.nanoTime();
     boolean retry = false;
     for (var pending = loads; !pending.isEmpty(); pending = unanswered(pending), retry = true) {
-      run(acquire(pending, retry).await(), source);
+      List<Load<K, V>> granted = acquire(pending, retry).await();
+      long runStart = System.nanoTime();
+      run(granted, source);
+      // The time that its own source took was no wait.
+      since += System.nanoTime() - runStart;
       for (Load<K, V> load : pending) {
         if (load.running != null) {
           hear(load, context.waits().join(load.running, since));
@@ -127,14 +131,10 @@ final class Loads<K, V> {
    * @param waitForFirst whether the first key may wait for a claim, while no other is held
    */
   Reply<List<Load<K, V>>> acquire(List<Load<K, V>> loads, boolean waitForFirst) {
-    Reply<Void> asked;
     Reply<?> first = waitForFirst ? ask(loads.get(0), /* wait= */ true) : Reply.ofNull();
-    List<Load<K, V>> others = waitForFirst ? loads.subList(1, loads.size()) : loads;
-    if (first.isDone()) {
-      asked = Reply.ofEach(others, load -> ask(load, /* wait= */ false));
-    } else {
-      asked = first.then(done -> Reply.ofEach(others, load -> ask(load, false)).await());
-    }
+    int from = waitForFirst ? 1 : 0;
+    Reply<Void> asked =
+        first.isDone() ? askEach(loads, from) : first.then(done -> askEach(loads, from).await());
     return asked
         .recover(
             e -> {
@@ -142,6 +142,15 @@ final class Loads<K, V> {
               throw e;
             })
         .map(done -> filter(loads, load -> load.ticket != null));
+  }
+
+  private Reply<Void> askEach(List<Load<K, V>> loads, int from) {
+    try {
+      return Reply.ofEach(loads.subList(from, loads.size()), load -> ask(load, /* wait= */ false));
+    } catch (Error e) {
+      loads.forEach(load -> fail(load, e));
+      throw e;
+    }
   }
 
   Reply<Void> ask(Load<K, V> load, boolean wait) {
@@ -157,6 +166,7 @@ final class Loads<K, V> {
     if (lookup instanceof Ticket<K> ticket) {
       load.ticket = ticket;
       load.grantedAt = context.statistics().startLoad();
+      load.backoffMillis = load.old == null ? 0 : context.refreshes().backoffMillis();
     } else if (load.purpose == Ticket.Purpose.REFRESH) {
       return null;
     } else if (lookup instanceof Lookup.Loading<K> running) {
@@ -181,14 +191,14 @@ final class Loads<K, V> {
     // A reload must read its source after it was asked for.
     if (!(outcome instanceof Load<?, ?> other) || load.purpose == Ticket.Purpose.RELOAD) {
       return;
-    } else if (other.overtaken && !other.tags.isEmpty()) {
-      // An invalidation of its tags may have come before this call, and could not void its ticket.
-      return;
     }
+    // An invalidation of its tags may have come before this call, and could not void its ticket.
+    // The next load begins after this call, so that one may be shared in any case.
+    boolean mayBeStale = !other.tags.isEmpty() && (other.overtaken || other.stored == null);
     boolean sameSource = load.origin == Origin.LOADER && other.origin == Origin.LOADER;
     boolean sameMethod = load.origin == Origin.METHOD && other.origin == Origin.METHOD;
     boolean serves = other.stored != null || sameSource || sameMethod;
-    if (load.disappointed || (other.failure == null && serves)) {
+    if (load.disappointed || (other.failure == null && serves && !mayBeStale)) {
       share(load, other.stored);
       Throwables.rethrow(other.failure);
       load.overtaken = other.overtaken;
@@ -259,7 +269,7 @@ final class Loads<K, V> {
       context.statistics().endLoad(load.grantedAt);
       context.statistics().counts().failedLoads.increment();
       if (load.old != null) {
-        load.ticket.postpone(context.refreshes().failed(failure));
+        load.ticket.postpone(context.refreshes().failed(failure, load.backoffMillis));
       }
     } finally {
       load.end();
@@ -368,7 +378,9 @@ final class Loads<K, V> {
             change.commit();
           }
         } catch (CacheFullException e) {
-          endIfTolerated(load, e);
+          if (!tolerates(load, e)) {
+            throw e;
+          }
         }
       }
       if (!written.isEmpty()) {

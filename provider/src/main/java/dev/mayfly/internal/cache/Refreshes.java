@@ -55,8 +55,17 @@ final class Refreshes {
     backoffMillis = 0;
   }
 
-  /** Returns how long the entry is to wait for its next refresh. */
-  long failed(Throwable cause) {
+  long backoffMillis() {
+    return backoffMillis;
+  }
+
+  /**
+   * Returns how long the entry is to wait for its next refresh.
+   *
+   * @param earlierMillis the back-off when the refresh began, so that the entries that fail
+   *     together double it only once
+   */
+  long failed(Throwable cause, long earlierMillis) {
     long now = System.nanoTime();
     if (now - loggedAtNanos >= LOG_INTERVAL_NANOS) {
       loggedAtNanos = now;
@@ -67,7 +76,7 @@ final class Refreshes {
           cause);
     }
     long pause =
-        Math.min(Math.max(FIRST_BACKOFF_MILLIS, 2 * backoffMillis), LONGEST_BACKOFF_MILLIS);
+        Math.min(Math.max(FIRST_BACKOFF_MILLIS, 2 * earlierMillis), LONGEST_BACKOFF_MILLIS);
     backoffMillis = pause;
     return pause;
   }
