@@ -7,7 +7,9 @@ import static dev.mayfly.redis.Instances.UNTYPED;
 import static dev.mayfly.redis.Waiting.eventually;
 import static dev.mayfly.redis.Waiting.holdKey;
 import static dev.mayfly.redis.Waiting.inBackground;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.ByteBuffer;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.Lifetime;
@@ -314,23 +316,23 @@ final class FaultTest {
   }
 
   @Test
-  void scanThatMeetsARestartMissesNoKey() {
+  void scanThatMeetsARestartMissesNoKeyAndCountsNoneTwice() {
     administer(
         admin -> {
           admin.eval("for i = 1, 5000 do redis.call('SET', 'k' .. i, '') end");
           admin.save();
         });
-    Scan scan = clients.open(server.uri(), Clients.PATIENT).scan("k");
-    Set<String> found = new HashSet<>();
+    Scan scan = clients.open(server.uri(), Clients.PATIENT).scan("k*".getBytes(UTF_8));
+    Set<ByteBuffer> found = new HashSet<>();
     while (found.size() < 2500) {
-      found.addAll(scan.next());
+      scan.next().forEach(key -> found.add(ByteBuffer.wrap(key)));
     }
 
     server.restart();
 
-    scan.forEachRemaining(found::addAll);
+    scan.forEachRemaining(page -> page.forEach(key -> found.add(ByteBuffer.wrap(key))));
     assertThat(found).hasSize(5000);
-    assertThat(scan.restarts()).isPositive();
+    assertThat(scan.count()).isEqualTo(5000);
   }
 
   @Test

@@ -127,7 +127,7 @@ final class LayoutTest {
         cache.invoke("apple", (e, a) -> admin.hget("shop:v1:control:{prices:0}", "s:apple"));
     assertThat(lease).matches("P \\d{13} \\S+");
     for (String part : List.of("log", "due", "shadow")) {
-      assertThat(admin.pttl("shop:v1:" + part + ":{prices:0}")).isBetween(1L, 60_000L);
+      assertThat(admin.pttl("shop:v1:" + part + ":{prices:0}")).isBetween(1L, 180_000L);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.mayfly.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,35 @@ public record Glob(String pattern) implements Selection {
 
   /** Returns a test for keys of any type. */
   public Predicate<@Nullable Object> matcher() {
-    byte[] parts = pattern.getBytes(UTF_8);
-    return key -> key instanceof String text && matches(parts, text.getBytes(UTF_8));
+    byte[] parts = bytes();
+    return key -> key instanceof String text && matches(parts, bytesOf(text));
+  }
+
+  /** Returns the pattern as a server is to get it. */
+  public byte[] bytes() {
+    return bytesOf(pattern);
+  }
+
+  /** Encodes as WTF-8, since UTF-8 would turn a lone surrogate into the wildcard {@code ?}. */
+  private static byte[] bytesOf(String text) {
+    if (text.codePoints().noneMatch(Glob::isSurrogate)) {
+      return text.getBytes(UTF_8);
+    }
+    var bytes = new ByteArrayOutputStream();
+    for (int point : text.codePoints().toArray()) {
+      if (isSurrogate(point)) {
+        bytes.write(0xE0 | (point >> 12));
+        bytes.write(0x80 | ((point >> 6) & 0x3F));
+        bytes.write(0x80 | (point & 0x3F));
+      } else {
+        bytes.writeBytes(Character.toString(point).getBytes(UTF_8));
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  private static boolean isSurrogate(int point) {
+    return Character.MIN_SURROGATE <= point && point <= Character.MAX_SURROGATE;
   }
 
   private static boolean matches(byte[] pattern, byte[] text) {

@@ -93,6 +93,7 @@ public interface Store<K, V> {
 
   /**
    * Visits each selected entry that lives throughout exactly once, without counting as an access.
+   * For a tag or a pattern, only the keys need be real.
    */
   Iterator<StoredEntry<K>> entries(Selection selection);
 

@@ -6,6 +6,7 @@ import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -130,9 +131,16 @@ public final class Client {
     return await(sendGetAll(keys));
   }
 
-  /** Starts a walk over the keys that begin with {@code prefix}, which holds no wildcard. */
-  public Scan scan(String prefix) {
-    return new Scan(this, dispatcher, prefix + "*");
+  /** Starts a walk over the keys that match a pattern. */
+  public Scan scan(byte[] pattern) {
+    return new Scan(this, dispatcher, pattern);
+  }
+
+  /** Returns the replies of the primaries that are known to {@code INFO} with these sections. */
+  public CompletableFuture<List<@Nullable Object>> sendInfo(Object... sections) {
+    Routes routes = dispatcher.topology.routes();
+    Set<Endpoint> primaries = routes == null ? Set.of() : routes.primaries();
+    return sendAll(primaries.stream().map(p -> Request.on(p, CommandType.INFO, sections)).toList());
   }
 
   /** Whether every primary's breaker is closed. It never waits. */

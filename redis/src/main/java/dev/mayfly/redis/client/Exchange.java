@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * ClusterTest hold it to that.
  */
 final class Exchange {
-  final Request request;
+  Request request;
   private final Batch<?> batch;
   private final Dispatcher dispatcher;
 
@@ -92,6 +92,7 @@ final class Exchange {
       needsSource = true;
       retry(this::route);
     } else if (!fault.isRedirection()) {
+      request = fault.isMovingSlot() ? request.whileMoving() : request;
       retry(this::reroute);
     } else if (primary != null && dispatcher.address.mode() == Mode.CLUSTER) {
       redirection = fault.redirection(primary.endpoint);

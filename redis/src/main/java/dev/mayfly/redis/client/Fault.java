@@ -147,6 +147,10 @@ final class Fault extends RuntimeException {
     return code.equals("NOSCRIPT");
   }
 
+  boolean isMovingSlot() {
+    return code.equals("TRYAGAIN");
+  }
+
   boolean isAsk() {
     return code.equals("ASK");
   }

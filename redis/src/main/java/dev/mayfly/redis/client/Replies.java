@@ -18,6 +18,10 @@ public final class Replies {
     return new String((byte[]) requireNonNull(reply), UTF_8);
   }
 
+  public static List<String> texts(@Nullable Object reply) {
+    return list(reply).stream().map(Replies::text).toList();
+  }
+
   /** Reads the text under a name in a map. */
   static String field(List<?> map, String name) {
     for (int i = 0; i < map.size(); i += 2) {

@@ -21,6 +21,9 @@ public final class Request {
   private final @Nullable Endpoint server;
   private final boolean repeatable;
 
+  /** Set before the request is sent. */
+  private @Nullable Request standIn;
+
   private Request(
       CommandType command,
       @Nullable Script script,
@@ -59,6 +62,17 @@ public final class Request {
   /** A script that is never sent again once it may have run. Its keys share a slot. */
   public static Request write(Script script, byte[][] keys, Object... arguments) {
     return new Request(CommandType.EVALSHA, script, keys, arguments, null, false);
+  }
+
+  /** Names a request on one key to send instead, should the slot of these keys be moving. */
+  public Request orWhileMoving(Request other) {
+    standIn = other;
+    return this;
+  }
+
+  /** Returns what to send next after a cluster has answered that the slot is moving. */
+  Request whileMoving() {
+    return standIn != null ? standIn : this;
   }
 
   Endpoint target(Routes routes) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mayfly.StoreUnavailableException.Outcome;
 import io.lettuce.core.protocol.CommandType;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,21 +20,22 @@ import org.jspecify.annotations.Nullable;
  * and would skip keys. So a primary is scanned from the start after any reconnection, and so is its
  * successor.
  */
-public final class Scan implements Iterator<List<String>> {
+public final class Scan implements Iterator<List<byte[]>> {
   private static final String START = "0";
   private static final int KEYS_PER_STEP = 500;
   private static final int MOST_RESTARTS = 20;
 
   private final Client client;
   private final Dispatcher dispatcher;
-  private final String pattern;
+  private final byte[] pattern;
   private final Set<Endpoint> finished = new HashSet<>();
+  private final Map<Endpoint, Long> counts = new HashMap<>();
   private @Nullable Endpoint primary;
   private @Nullable Object session;
   private String cursor = START;
   private int restarts;
 
-  Scan(Client client, Dispatcher dispatcher, String pattern) {
+  Scan(Client client, Dispatcher dispatcher, byte[] pattern) {
     this.client = client;
     this.dispatcher = dispatcher;
     this.pattern = pattern;
@@ -53,7 +56,7 @@ public final class Scan implements Iterator<List<String>> {
   }
 
   @Override
-  public List<String> next() {
+  public List<byte[]> next() {
     Endpoint asked = hasNext() ? primary : null;
     if (asked == null) {
       throw new NoSuchElementException();
@@ -69,16 +72,20 @@ public final class Scan implements Iterator<List<String>> {
       finished.add(asked);
       primary = null;
     }
-    return Replies.list(reply.get(1)).stream().map(Replies::text).toList();
+    List<byte[]> page = Replies.list(reply.get(1)).stream().map(byte[].class::cast).toList();
+    counts.merge(asked, (long) page.size(), Long::sum);
+    return page;
   }
 
-  /** Returns how often it has begun a primary anew, and so may have repeated many keys. */
-  public int restarts() {
-    return restarts;
+  /** Walks to the end and counts the keys, without those from before a primary was begun anew. */
+  public long count() {
+    forEachRemaining(page -> {});
+    return primaries().stream().mapToLong(each -> counts.getOrDefault(each, 0L)).sum();
   }
 
   private void restart(Endpoint asked) {
     primary = null;
+    counts.remove(asked);
     if (++restarts > MOST_RESTARTS) {
       Fault fault = Fault.silence("the connection kept breaking during a scan");
       throw client.explain(fault, asked, Outcome.NOT_WRITTEN);

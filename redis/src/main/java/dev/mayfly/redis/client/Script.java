@@ -13,9 +13,13 @@ public final class Script {
 
   public Script(String source) {
     this.source = source.getBytes(UTF_8);
+    digest = sha1Hex(this.source).getBytes(UTF_8);
+  }
+
+  /** Does what {@code redis.sha1hex} does in a script. */
+  public static String sha1Hex(byte[] bytes) {
     try {
-      byte[] sha1 = MessageDigest.getInstance("SHA-1").digest(this.source);
-      digest = HexFormat.of().formatHex(sha1).getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(bytes));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("Every JVM has SHA-1", e);
     }

@@ -51,14 +51,36 @@ public final class Format<K, V> implements Codec<K, V> {
   }
 
   public String nameOf(K key) {
-    String name = names.nameOf(key);
+    return fitting(names.nameOf(key));
+  }
+
+  /** Returns null where {@link #nameOf} would first run the action for renamed keys. */
+  public @Nullable String nameAtOnce(K key) {
+    String name = names.nameAtOnce(key);
+    return name == null ? null : fitting(name);
+  }
+
+  private String fitting(String name) {
     limits.requireFits(name.length(), "key");
     return name;
   }
 
-  /** Sets what runs before {@link #nameOf} names a key whose name 0.1.0 may have got wrong. */
+  /**
+   * Sets what runs before {@link #nameOf} names a key whose name 0.1.0 may have got wrong, until it
+   * has returned once.
+   */
   public void beforeRenamedKey(Runnable action) {
     names.beforeRenamedKey(action);
+  }
+
+  /** Whether any of the cache's keys can be a string. */
+  public boolean admitsStrings() {
+    return keyType.isAssignableFrom(String.class);
+  }
+
+  /** Whether a name may be that of a string with a lone surrogate, which UTF-8 cannot spell. */
+  public static boolean mayHideString(String name) {
+    return KeyNames.mayHideString(name);
   }
 
   /** Whether the record of an entry with this name holds its key. */
@@ -105,13 +127,7 @@ public final class Format<K, V> implements Codec<K, V> {
    * @param refreshAt Unix time in milliseconds, or 0 for never
    */
   public byte[] recordOf(byte[] key, Object stored, long refreshAt, List<String> tags) {
-    try {
-      return Records.withHeader(((Format<?, ?>.Value) stored).record, refreshAt, tags, key);
-    } catch (IllegalArgumentException e) {
-      throw new Refusal(
-          "Cache '%s' refuses an entry's tags: each may take %d bytes of UTF-8, and all together %d, counting 3 more for each. Use fewer or shorter tags."
-              .formatted(cacheName, Records.MAX_TAG_BYTES, Records.MAX_TAGS_BYTES));
-    }
+    return Records.withHeader(((Format<?, ?>.Value) stored).record, refreshAt, tags, key);
   }
 
   @Override

@@ -25,7 +25,7 @@ final class KeyNames {
   private final String cacheName;
   private final Map<Class<?>, KeyFields> fields = new ConcurrentHashMap<>();
   private final KeyDescription.Tools tools;
-  private volatile Runnable beforeRenamedKey = () -> {};
+  private volatile @Nullable Runnable beforeRenamedKey;
 
   KeyNames(String cacheName, Function<Object, ?> keyCodec, Serializer serializer) {
     this.cacheName = cacheName;
@@ -38,21 +38,36 @@ final class KeyNames {
     return !name.startsWith(DESCRIBED) && !name.startsWith(DIGESTED);
   }
 
-  /** Sets what runs before {@link #nameOf} names a key whose name 0.1.0 may have got wrong. */
+  static boolean mayHideString(String name) {
+    return name.startsWith(DESCRIBED + "'") || name.startsWith(DIGESTED);
+  }
+
+  /** See {@link Format#beforeRenamedKey}. */
   void beforeRenamedKey(Runnable action) {
     beforeRenamedKey = action;
   }
 
   String nameOf(Object key) {
+    String name = nameAtOnce(key);
+    if (name != null) {
+      return name;
+    }
+    Runnable action = beforeRenamedKey;
+    if (action != null) {
+      action.run();
+      beforeRenamedKey = null;
+    }
+    return nameOf(describe(key));
+  }
+
+  /** See {@link Format#nameAtOnce}. */
+  @Nullable String nameAtOnce(Object key) {
     String scalar = Scalars.toText(key);
     if (scalar != null) {
       return scalar;
     }
     KeyDescription description = describe(key);
-    if (description.isRenamed()) {
-      beforeRenamedKey.run();
-    }
-    return nameOf(description);
+    return description.isRenamed() && beforeRenamedKey != null ? null : nameOf(description);
   }
 
   /** See {@link Format#presentNameOf}. */

@@ -1,10 +1,13 @@
 package dev.mayfly.redis.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names one cache's keys on the server, as in <code>shop:v1:entry:{prices:7}:s:apple</code>.
@@ -17,7 +20,7 @@ public final class Layout {
   private static final String VERSION = "v1";
   private static final Pattern NOT_PLAIN = Pattern.compile("[^A-Za-z0-9._-]");
 
-  /** The kinds of keys. Each bucket has many entries, and at most one of each of the others. */
+  /** The kinds of keys that scripts name. A bucket has many entries, and one of each other kind. */
   public enum Part {
     ENTRY("entry"),
     /** A hash of leases, and of who listens. */
@@ -37,6 +40,8 @@ public final class Layout {
   }
 
   private final String[] prefixes;
+  private final String anyPart;
+  private final String tagPrefix;
   private final byte[] mark;
   private final String[] entryPrefixes = new String[BUCKETS];
 
@@ -45,6 +50,8 @@ public final class Layout {
 
   public Layout(String namespace, String cacheName) {
     String template = escape(namespace) + ":" + VERSION + ":*:{" + escape(cacheName) + ":";
+    anyPart = template;
+    tagPrefix = template.replace("*", "tag");
     mark = (template.replace("*", "names") + "0}").getBytes(UTF_8);
     prefixes =
         Stream.of(Part.values())
@@ -91,6 +98,42 @@ public final class Layout {
     return mark;
   }
 
+  /** Returns the key of the index of a bucket's entries with a tag, in the form of its record. */
+  public byte[] tagKey(int bucket, byte[] tag) {
+    return join(tagPrefix + bucket + "}:", tag);
+  }
+
+  public boolean isTagKey(byte[] key) {
+    return new String(key, ISO_8859_1).startsWith(tagPrefix);
+  }
+
+  /** Does the reverse of {@link #tagKey}. */
+  public static byte[] tagIn(byte[] key) {
+    return nameIn(new String(key, ISO_8859_1)).getBytes(ISO_8859_1);
+  }
+
+  /** Returns a pattern that takes all of this cache's keys, and can take some of another's. */
+  public byte[] anyKey() {
+    return (anyPart + "*").getBytes(UTF_8);
+  }
+
+  public byte[] anyEntry() {
+    return (prefix(Part.ENTRY) + "*").getBytes(UTF_8);
+  }
+
+  /**
+   * Returns a pattern for the entries whose names match one made of two parts. It can also take one
+   * whose name only ends in such a name.
+   */
+  public byte[] entriesNamed(String start, byte[] rest) {
+    return join(prefix(Part.ENTRY) + "*}:" + start, rest);
+  }
+
+  private static byte[] join(String start, byte[] rest) {
+    byte[] first = start.getBytes(UTF_8);
+    return ByteBuffer.allocate(first.length + rest.length).put(first).put(rest).array();
+  }
+
   public byte[] entryKey(String name) {
     return entryPrefixes[bucketOf(name)].concat(name).getBytes(UTF_8);
   }
@@ -107,7 +150,7 @@ public final class Layout {
     return all;
   }
 
-  /** Returns the entry's name in one of this cache's entry keys. */
+  /** Returns what follows the bucket in a key, which for an entry is its name. */
   public static String nameIn(String entryKey) {
     return entryKey.substring(entryKey.indexOf("}:") + 2);
   }

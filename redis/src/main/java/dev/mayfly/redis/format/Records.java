@@ -1,13 +1,17 @@
 package dev.mayfly.redis.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The framing of an entry's string on the server, which the scripts call its record.
@@ -15,7 +19,7 @@ import java.util.List;
  * <pre>
  * record  = flag [ refresh ] [ tags ] [ key ] letter ":" value
  * refresh = "r" 15-digits
- * tags    = "t" 5-digits *( 3-digits utf-8 )
+ * tags    = "t" 5-digits *( 3-digits modified-utf-8 )
  * key     = "k" 4-bytes bytes
  * </pre>
  *
@@ -30,9 +34,6 @@ import java.util.List;
 public final class Records {
   public static final char PLAIN = '.';
   public static final char EXPLICIT = '!';
-
-  static final int MAX_TAG_BYTES = 999;
-  static final int MAX_TAGS_BYTES = 99_999;
 
   private static final byte REFRESH = 'r';
   private static final byte TAGS = 't';
@@ -73,7 +74,7 @@ public final class Records {
     }
     if (!tags.isEmpty()) {
       var section = new ByteArrayOutputStream();
-      tags.forEach(tag -> writeCounted(section, tag.getBytes(UTF_8), TAG_DIGITS));
+      tags.forEach(tag -> writeCounted(section, bytesOf(tag), TAG_DIGITS));
       header.write(TAGS);
       writeCounted(header, section.toByteArray(), TAGS_DIGITS);
     }
@@ -106,10 +107,40 @@ public final class Records {
       int length = (int) number(record, at, TAG_DIGITS);
       at += TAG_DIGITS;
       require(at + length <= end);
-      tags.add(new String(record, at, length, UTF_8));
+      tags.add(tagIn(record, at, length));
       at += length;
     }
     return tags;
+  }
+
+  /** Returns whether a reply is a record that has tags. It never throws. */
+  public static boolean hasTags(@Nullable Object reply) {
+    return reply instanceof byte[] record
+        && record.length > 1
+        && record.length > tagsIndex(record)
+        && record[tagsIndex(record)] == TAGS;
+  }
+
+  /** Returns a tag in Java's modified UTF-8, which unlike UTF-8 keeps a lone surrogate. */
+  public static byte[] bytesOf(String tag) {
+    var bytes = new ByteArrayOutputStream();
+    try {
+      new DataOutputStream(bytes).writeUTF(tag);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e);
+    }
+    return Arrays.copyOfRange(bytes.toByteArray(), Short.BYTES, bytes.size());
+  }
+
+  /** Does the reverse of {@link #bytesOf}, for a part of an array. */
+  private static String tagIn(byte[] bytes, int start, int length) {
+    var counted = ByteBuffer.allocate(Short.BYTES + length);
+    counted.putShort((short) length).put(bytes, start, length);
+    try {
+      return new DataInputStream(new ByteArrayInputStream(counted.array())).readUTF();
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 
   static byte[] keyIn(byte[] record) {

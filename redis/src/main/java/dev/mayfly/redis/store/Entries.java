@@ -63,7 +63,6 @@ final class Entries<K> implements Iterator<StoredEntry<K>> {
     fetchedNanos = System.nanoTime();
     List<Snapshot> snapshots = keyspace.snapshots(names).await();
     unfetched.clear();
-    List<String> nameless = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       Snapshot snapshot = snapshots.get(i);
       byte[] record = snapshot.record();
@@ -71,12 +70,8 @@ final class Entries<K> implements Iterator<StoredEntry<K>> {
       if (record != null && key != null) {
         var entry = new StoredEntry<>(key, format.unread(record), snapshot.deadline());
         fetched.add(new Fetched<>(names.get(i), entry, snapshot.ttlMillis()));
-      } else if (record != null) {
-        nameless.add(names.get(i));
       }
     }
-    // removeAll() iterates, and must leave nothing behind for the version that can read these.
-    keyspace.drop(nameless);
   }
 
   @Override

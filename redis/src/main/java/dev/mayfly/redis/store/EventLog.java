@@ -116,7 +116,7 @@ final class EventLog<K> {
         : observer.changed(event.type(), key, event.name(), hash, event.oldValue(), event.value());
   }
 
-  private boolean isUnread(EventId id) {
+  boolean isUnread(EventId id) {
     EventId read = cursor;
     return read != null && id.isAfter(read);
   }

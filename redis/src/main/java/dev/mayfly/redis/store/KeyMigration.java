@@ -90,7 +90,7 @@ final class KeyMigration implements Runnable {
         if (name != null) {
           writeIfAbsent(name, record, snapshots.get(i).deadline());
         }
-        keyspace.drop(List.of(oldName));
+        Removal.silent(keyspace).drop(List.of(oldName));
         moved++;
       }
     }

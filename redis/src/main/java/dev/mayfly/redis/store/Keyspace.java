@@ -31,9 +31,6 @@ final class Keyspace {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Snapshot(byte @Nullable [] record, long deadline, long ttlMillis) {}
 
-  /** Matches no claim's token. */
-  private static final String NOBODY = " ";
-
   final String cacheName;
   final Layout layout;
   final Client client;
@@ -54,6 +51,11 @@ final class Keyspace {
   /** A script on one entry that is harmless to repeat. */
   Request repeatable(Script script, String name, Object... arguments) {
     return Request.repeatable(script, layout.entryKeys(name), prepend(name, arguments));
+  }
+
+  /** A script that is harmless to repeat and names only the entry, so it runs while that moves. */
+  Request onKeyAlone(Script script, String name, Object... arguments) {
+    return Request.repeatable(script, new byte[][] {layout.entryKey(name)}, arguments);
   }
 
   private static Object[] prepend(String name, Object[] arguments) {
@@ -92,7 +94,7 @@ final class Keyspace {
   Reply<List<Snapshot>> snapshots(List<String> names) {
     List<Request> reads =
         names.stream()
-            .map(name -> Request.repeatable(Scripts.READ, new byte[][] {layout.entryKey(name)}))
+            .map(name -> onKeyAlone(Scripts.READ, name))
             .toList();
     return replyOf(client.sendAll(reads))
         .then(replies -> replies.stream().map(reply -> snapshot(Replies.list(reply))).toList());
@@ -107,65 +109,11 @@ final class Keyspace {
   }
 
   Scan scan() {
-    return client.scan(layout.prefix(Part.ENTRY));
+    return client.scan(layout.anyEntry());
   }
 
-  static List<String> namesIn(List<String> page) {
-    return page.stream().map(Layout::nameIn).toList();
-  }
-
-  long size() {
-    long size = 0;
-    for (Scan scan = scan(); scan.hasNext(); ) {
-      size += scan.next().size();
-    }
-    return size;
-  }
-
-  /**
-   * Makes loads, and claims on absent keys, store nothing, unless their token begins with {@code
-   * spared}.
-   */
-  void overtakeLoads(String spared) {
-    callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, "A", spared));
-  }
-
-  /**
-   * Drops every entry without downloading it, and returns how many there were. It overtakes the
-   * claims whose token does not begin with {@code spared}.
-   *
-   * @param report whether other instances' listeners hear of it
-   */
-  long clear(String spared, boolean report) {
-    try {
-      // Claims first: what one stores before it is overtaken is then found by the scan.
-      callEachBucket(bucket -> onBucket(Scripts.OVERTAKE, bucket, report ? "A" : "AP", spared));
-      long dropped = 0;
-      for (Scan scan = scan(); scan.hasNext(); ) {
-        dropped +=
-            callEach(Scripts.DROP, namesIn(scan.next()), spared, Scripts.flag(report)).stream()
-                .filter(Scripts::succeeded)
-                .count();
-      }
-      return dropped;
-    } catch (ServerException e) {
-      throw e.with(Outcome.UNKNOWN);
-    }
-  }
-
-  void drop(List<String> names) {
-    callEach(Scripts.DROP, names, NOBODY, Scripts.NOTHING);
-  }
-
-  void destroy() {
-    clear(NOBODY, /* report= */ false);
-    try {
-      client.call(Request.command(CommandType.UNLINK, layout.mark()));
-      for (Part part : List.of(Part.CONTROL, Part.LOG, Part.DUE, Part.SHADOW)) {
-        callEachBucket(bucket -> Request.command(CommandType.UNLINK, layout.key(part, bucket)));
-      }
-    } catch (ServerException e) {
-      throw e.with(Outcome.UNKNOWN);
-    }
+  /** Returns the names in a page of entries' keys. */
+  static List<String> namesIn(List<byte[]> page) {
+    return page.stream().map(key -> Layout.nameIn(Replies.text(key))).toList();
   }
 }

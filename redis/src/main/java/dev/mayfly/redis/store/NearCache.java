@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class NearCache implements Reader, Watcher {
   private static final long FOREVER_NANOS = Long.MAX_VALUE / 2;
 
+  /** No invalidation says that the server has evicted a tag's index, which only a read finds out. */
+  private static final long TAGGED_NANOS = TimeUnit.SECONDS.toNanos(5);
+
   private final Keyspace keyspace;
   private final Format<?, ?> format;
   private final Reader server;
@@ -149,7 +152,7 @@ final class NearCache implements Reader, Watcher {
                 copier.encode(stored.value()),
                 stored.refreshAt(),
                 stored.tags(),
-                sentNanos + lifeOf(snapshot));
+                sentNanos + lifeOf(snapshot, stored));
         placed.get(i).copy = copy;
         found[i] = copy;
       }
@@ -157,10 +160,11 @@ final class NearCache implements Reader, Watcher {
     return found;
   }
 
-  private static long lifeOf(Snapshot snapshot) {
+  private static long lifeOf(Snapshot snapshot, Stored stored) {
+    long longest = stored.tags().isEmpty() ? FOREVER_NANOS : TAGGED_NANOS;
     // Less a millisecond, since the server rounds its clock down.
     long nanos = TimeUnit.MILLISECONDS.toNanos(snapshot.ttlMillis() - 1);
-    return snapshot.ttlMillis() < 0 ? FOREVER_NANOS : Math.min(nanos, FOREVER_NANOS);
+    return snapshot.ttlMillis() < 0 ? longest : Math.min(nanos, longest);
   }
 
   @Override

@@ -33,6 +33,13 @@ final class RedisClaim<K> extends Claim<K> {
   private final RedisStore<K, ?> store;
   private final StoreContext<K, ?> context;
   private final Lease lease;
+
+  /** Whether it has replaced a ticket, so that losing it only means that a load is not stored. */
+  private final boolean loading;
+
+  /** The digests of the tags that were invalidated while that load ran. */
+  private final String staleTags;
+
   private final long claimedMillis;
   private final long claimedNanos = System.nanoTime();
 
@@ -53,11 +60,13 @@ final class RedisClaim<K> extends Claim<K> {
   private @Nullable EventLog<K> log;
   private @Nullable EventId lastEvent;
 
-  RedisClaim(RedisStore<K, ?> store, K key, Lease lease, List<?> grant) {
+  RedisClaim(RedisStore<K, ?> store, K key, Lease lease, List<?> grant, boolean loading) {
     super(store.context.waits(), key, lease.name);
     this.store = store;
     context = store.context;
     this.lease = lease;
+    this.loading = loading;
+    staleTags = Replies.text(grant.get(4));
     claimedMillis = Replies.number(grant.get(2));
   }
 
@@ -112,6 +121,13 @@ final class RedisClaim<K> extends Claim<K> {
     if (value == null && isPast(given)) {
       return false;
     }
+    List<String> newTags = tags != null ? tags : ownTags();
+    // The server checks too, but those who wait for a load hear of its outcome before the commit.
+    if (!staleTags.isEmpty()
+        && newTags.stream().map(Scripts::digestOf).anyMatch(staleTags::contains)) {
+      remove();
+      return false;
+    }
     byte[] newRecord =
         context
             .format()
@@ -119,7 +135,7 @@ final class RedisClaim<K> extends Claim<K> {
                 keyBytes(),
                 newValue,
                 context.refreshAt(remaining(given)),
-                tags != null ? tags : ownTags());
+                newTags);
     plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
     return true;
   }
@@ -201,7 +217,7 @@ final class RedisClaim<K> extends Claim<K> {
     mayHaveCommitted |= sent != Change.NONE && !Scripts.metLease(reply);
     if (reply instanceof byte[]) {
       lastEvent = EventId.parse(reply);
-    } else if (Scripts.metLease(reply) && sent != Change.NONE) {
+    } else if (Scripts.metLease(reply) && sent != Change.NONE && !loading) {
       throw new ServerException(
           "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
               .formatted(context.keyspace().cacheName),

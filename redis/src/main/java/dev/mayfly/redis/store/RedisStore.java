@@ -23,6 +23,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import dev.mayfly.internal.store.Glob;
+import dev.mayfly.redis.format.Records;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +69,31 @@ final class RedisStore<K, V> implements Store<K, V> {
     return format;
   }
 
+  /**
+   * Takes a step with the keys' names. The first key that 0.1.0 may have named differently has to
+   * wait for {@link KeyMigration}, which is left to whoever awaits the reply.
+   */
+  private <T> Reply<T> namedAll(List<K> keys, Function<List<String>, Reply<T>> step) {
+    List<String> names = new ArrayList<>(keys.size());
+    for (K key : keys) {
+      String name = format.nameAtOnce(key);
+      if (name == null) {
+        return Reply.deferred(() -> step.apply(keys.stream().map(format::nameOf).toList()).await());
+      }
+      names.add(name);
+    }
+    return step.apply(names);
+  }
+
+  private <T> Reply<T> named(K key, Function<String, Reply<T>> step) {
+    return namedAll(List.of(key), names -> step.apply(names.get(0)));
+  }
+
   @Override
   public @Nullable Object get(K key, Expiry onAccess, Read read) {
-    String name = format.nameOf(key);
-    Object copy = onAccess.keeps() ? reader.copyOf(name) : null;
-    if (copy == null && read == Read.USE_AT_ONCE) {
+    String name = read == Read.USE_AT_ONCE ? format.nameAtOnce(key) : format.nameOf(key);
+    Object copy = name != null && onAccess.keeps() ? reader.copyOf(name) : null;
+    if (name == null || (copy == null && read == Read.USE_AT_ONCE)) {
       return BUSY;
     }
     Object value = copy != null ? copy : read(List.of(name), onAccess).await()[0];
@@ -79,7 +102,7 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
-    return read(keys.stream().map(format::nameOf).toList(), onAccess)
+    return namedAll(keys, names -> read(names, onAccess))
         .map(values -> Stream.of(values).map(context::orDue).toArray());
   }
 
@@ -87,17 +110,25 @@ final class RedisStore<K, V> implements Store<K, V> {
     if (onAccess.keeps()) {
       return reader.getAll(names);
     }
-    String expiry = Scripts.expiry(onAccess);
-    return steps(
-            names,
-            names.stream().map(name -> keyspace.repeatable(Scripts.ACCESS, name, expiry)).toList())
+    return steps(names, names.stream().map(name -> access(name, onAccess)).toList())
         .then(records -> records.stream().map(format::read).toArray());
+  }
+
+  private Request access(String name, Expiry onAccess) {
+    Request request = keyspace.repeatable(Scripts.ACCESS, name, Scripts.expiry(onAccess));
+    if (onAccess.explicit() || onAccess.mayBePast()) {
+      return request;
+    }
+    return request.orWhileMoving(
+        onAccess.needsClock()
+            ? keyspace.onKeyAlone(Scripts.SLIDE, name, onAccess.millis())
+            : keyspace.command(CommandType.GET, name));
   }
 
   @Override
   public Reply<Long> deadline(K key, boolean relative) {
     CommandType command = relative ? CommandType.PTTL : CommandType.PEXPIRETIME;
-    return keyspace.send(keyspace.command(command, format.nameOf(key))).then(Replies::number);
+    return named(key, name -> keyspace.send(keyspace.command(command, name))).then(Replies::number);
   }
 
   @Override
@@ -115,8 +146,8 @@ final class RedisStore<K, V> implements Store<K, V> {
         || (value != null && context.needsDeadlineFor(onUpdate))) {
       return Reply.of(BUSY);
     }
-    String name = format.nameOf(key);
-    return step(name, request(key, name, value, condition, onCreate, onUpdate, tags))
+    return named(
+            key, name -> step(name, request(key, name, value, condition, onCreate, onUpdate, tags)))
         .then(reply -> oldValueIn(reply, condition));
   }
 
@@ -127,15 +158,18 @@ final class RedisStore<K, V> implements Store<K, V> {
       Expiry onCreate,
       Expiry onUpdate,
       List<String> tags) {
-    List<String> names = keys.stream().map(format::nameOf).toList();
-    List<Request> requests = new ArrayList<>(values.length);
-    for (int i = 0; i < values.length; i++) {
-      requests.add(
-          request(
-              keys.get(i), names.get(i), values[i], WriteMode.ALWAYS, onCreate, onUpdate, tags));
-    }
-    return steps(names, requests)
-        .then(replies -> replies.stream().map(old -> oldValueIn(old, WriteMode.ALWAYS)).toArray());
+    Condition always = WriteMode.ALWAYS;
+    return namedAll(
+            keys,
+            names -> {
+              List<Request> requests = new ArrayList<>(values.length);
+              for (int i = 0; i < values.length; i++) {
+                requests.add(
+                    request(keys.get(i), names.get(i), values[i], always, onCreate, onUpdate, tags));
+              }
+              return steps(names, requests);
+            })
+        .then(replies -> replies.stream().map(old -> oldValueIn(old, always)).toArray());
   }
 
   private Request request(
@@ -176,10 +210,9 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public Reply<@Nullable Object> expire(K key, Expiry expiry, ExpireCondition condition) {
-    String name = format.nameOf(key);
-    String explicit = Scripts.expiry(expiry.asExplicit());
+    Object[] arguments = {Scripts.expiry(expiry.asExplicit()), optionsOf(condition)};
     // A claim waits for a lease, and drops a value that this JVM must report as absent.
-    return step(name, keyspace.write(Scripts.EXPIRE, name, explicit, optionsOf(condition)))
+    return named(key, name -> step(name, keyspace.write(Scripts.EXPIRE, name, arguments)))
         .then(reply -> reply == null ? null : Objects.requireNonNullElse(format.read(reply), BUSY));
   }
 
@@ -211,20 +244,20 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public Reply<Lookup<K>> ticket(K key, Ticket.Purpose purpose, boolean wait) {
-    return tickets.ask(key, purpose, wait);
+    return named(key, name -> tickets.ask(key, name, purpose, wait));
   }
 
   @Override
   public @Nullable Claim<K> claim(K key, boolean wait) {
-    return claim(key, claims.take(format.nameOf(key), /* ticket= */ "", wait));
+    return claim(key, claims.take(format.nameOf(key), /* ticket= */ "", wait), /* loading= */ false);
   }
 
-  @Nullable Claim<K> claim(K key, @Nullable Grant grant) {
+  @Nullable Claim<K> claim(K key, @Nullable Grant grant, boolean loading) {
     List<?> reply = grant == null ? null : grant.reply();
     if (grant == null || reply == null) {
       return null;
     }
-    RedisClaim<K> claim = new RedisClaim<>(this, key, grant.lease(), reply);
+    RedisClaim<K> claim = new RedisClaim<>(this, key, grant.lease(), reply, loading);
     try {
       Subscription<K> current = subscription;
       if (current != null) {
@@ -246,36 +279,29 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public Iterator<StoredEntry<K>> entries(Selection selection) {
-    requireAll(selection);
-    return new Entries<>(keyspace, format);
+    return selection instanceof Selection.All
+        ? new Entries<>(keyspace, format)
+        : new Search<>(keyspace, format).entries(selection);
   }
 
   @Override
   public long drop(Selection selection, Drop how) {
-    requireAll(selection);
-    if (how == Drop.LOADS) {
-      keyspace.overtakeLoads(keeper.ownTokens());
-      return 0;
-    }
     if (how == Drop.SILENTLY) {
       Claim.heldOn(this).forEach(claim -> ((RedisClaim<K>) claim).cleared());
     }
     try {
-      return keyspace.clear(keeper.ownTokens(), /* report= */ how == Drop.ENTRIES);
+      return new Removal(keyspace, reader::forget, keeper.ownTokens(), how)
+          .run(selection, new Search<>(keyspace, format));
     } finally {
-      reader.forgetAll();
-    }
-  }
-
-  private static void requireAll(Selection selection) {
-    if (!selection.equals(Selection.ALL)) {
-      throw new UnsupportedOperationException("Tags and patterns are not built on Redis yet.");
+      if (selection instanceof Selection.All) {
+        reader.forgetAll();
+      }
     }
   }
 
   @Override
   public long size() {
-    return keyspace.size();
+    return keyspace.scan().count();
   }
 
   private synchronized void listenersChanged() {
@@ -295,6 +321,7 @@ final class RedisStore<K, V> implements Store<K, V> {
   public synchronized void close() {
     closed = true;
     listenersChanged();
+    tickets.close();
     keeper.close();
     reader.close();
   }

@@ -32,6 +32,7 @@ final class RedisStores implements StoreFactory {
   private final Routine eventReader;
 
   private final Pauses pauses;
+  private final Evictions evictions;
 
   RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
     settings = all.redis().orElseThrow();
@@ -44,6 +45,7 @@ final class RedisStores implements StoreFactory {
     leaseKeeper = new Routine("leases", loader);
     eventReader = new Routine("events", loader);
     pauses = new Pauses(loader);
+    evictions = new Evictions(servers.clientFor(""));
   }
 
   @SuppressWarnings("unchecked") // Only its result's text is used.
@@ -67,7 +69,7 @@ final class RedisStores implements StoreFactory {
     Keyspace keyspace = keyspace(name);
     var format = new Format<>(name, configuration, settings, keyCodec, loader);
     var waits = new Waits(name, claimTimeout);
-    Reader reader = new ServerReader(keyspace, format);
+    Reader reader = new ServerReader(keyspace, format, evictions);
     if (configuration.getNearCacheMaxEntries().isPresent()) {
       long maxEntries = configuration.getNearCacheMaxEntries().getAsLong();
       reader = NearCache.open(keyspace, format, reader, observer, heap, maxEntries, loader);
@@ -86,7 +88,7 @@ final class RedisStores implements StoreFactory {
 
   @Override
   public void destroy(String name) {
-    keyspace(name).destroy();
+    Removal.silent(keyspace(name)).destroy();
   }
 
   @Override

@@ -79,7 +79,7 @@ final class RedisTicket<K> extends Ticket<K> {
   public @Nullable Claim<K> claim(boolean wait) {
     Grant grant = store.claims.take(lease.name, lease.token, wait);
     ended = grant != null;
-    return store.claim(key, grant);
+    return store.claim(key, grant, /* loading= */ true);
   }
 
   @Override

@@ -15,28 +15,33 @@ import org.jspecify.annotations.Nullable;
  * The Lua scripts, each joined to the routines that it uses, and the terms they are spoken to in.
  */
 final class Scripts {
-  static final Script READ = link("read");
+  static final Script READ = link("read", "header");
+  static final Script KEY = link("key", "header");
+  static final Script SLIDE = link("slide", "header");
 
   static final Script ACCESS = onEntry("access");
-  static final Script WRITE = link("write", "put", "bucket", "entry");
+  static final Script WRITE = link("write", "put", "header", "bucket", "tags", "entry");
   static final Script EXPIRE = onEntry("expire");
   static final Script CLAIM = onEntry("claim");
   static final Script COMMIT = onEntry("commit");
-  static final Script TICKET = link("ticket", "bucket", "entry", "header");
+  static final Script TICKET = link("ticket", "header", "bucket", "tags", "entry", "refresh");
   static final Script REDEEM = onEntry("redeem");
-  static final Script POSTPONE = link("postpone", "bucket", "entry", "header");
+  static final Script POSTPONE = link("postpone", "header", "bucket", "tags", "entry", "refresh");
   static final Script RENEW = onEntry("renew");
   static final Script DROP = onEntry("drop");
+  static final Script PRUNE = onEntry("prune");
   static final Script SETTLE = onEntry("settle");
 
-  static final Script OVERTAKE = link("overtake", "bucket");
-  static final Script SUBSCRIBE = link("subscribe", "bucket");
-  static final Script DUE = link("due", "bucket");
+  static final Script OVERTAKE = onBucket("overtake");
+  static final Script OUTDATE = onBucket("outdate");
+  static final Script SUBSCRIBE = onBucket("subscribe");
+  static final Script DUE = onBucket("due");
 
   /** An argument that is left out, or false. */
   static final byte[] NOTHING = {};
 
   private static final byte[] TRUE = {'1'};
+  private static final int DIGEST_LENGTH = 12;
   private static final Long LEASED_TO_ANOTHER = 0L;
 
   private Scripts() {}
@@ -64,8 +69,17 @@ final class Scripts {
     };
   }
 
+  /** Returns what stands for a tag among those that were invalidated while a load ran. */
+  static String digestOf(String tag) {
+    return Script.sha1Hex(Records.bytesOf(tag)).substring(0, DIGEST_LENGTH) + ",";
+  }
+
   private static Script onEntry(String name) {
-    return link(name, "bucket", "entry");
+    return link(name, "header", "bucket", "tags", "entry");
+  }
+
+  private static Script onBucket(String name) {
+    return link(name, "header", "bucket");
   }
 
   private static Script link(String name, String... libraries) {

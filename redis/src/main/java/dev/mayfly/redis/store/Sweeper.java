@@ -5,7 +5,9 @@ import dev.mayfly.redis.client.Scan;
 import dev.mayfly.redis.format.Layout;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Sweeper {
   private static final int BATCH_SIZE = 64;
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
-  private static final long LONGEST_MILLIS = TimeUnit.MINUTES.toMillis(1);
+  private static final long LONGEST_MILLIS = TimeUnit.HOURS.toMillis(1);
   private static final List<String> NO_MARKS = Collections.nCopies(Layout.BUCKETS, "");
 
   /** The buckets whose index has changed. */
@@ -29,6 +31,7 @@ final class Sweeper {
 
   private final Keyspace keyspace;
   private final Buckets grown;
+  private final Runnable onIndexed;
   private final long[] nextLookNanos = new long[Layout.BUCKETS];
   private final AtomicBoolean indexIncomplete = new AtomicBoolean();
   private @Nullable Scan indexing;
@@ -38,20 +41,27 @@ final class Sweeper {
   private List<String> scanning = NO_MARKS;
   private volatile List<String> indexed = NO_MARKS;
 
-  /** Sweeps a cache, and adds each bucket in which it logs an event to {@code grown}. */
-  Sweeper(Keyspace keyspace, Buckets grown) {
+  /**
+   * Sweeps a cache, and adds each bucket in which it logs an event to {@code grown}.
+   *
+   * @param onIndexed runs when there are marks to hand back
+   */
+  Sweeper(Keyspace keyspace, Buckets grown, Runnable onIndexed) {
+    this.onIndexed = onIndexed;
     this.keyspace = keyspace;
     this.grown = grown;
     Arrays.fill(nextLookNanos, System.nanoTime());
   }
 
   /**
-   * Takes each bucket's mark, which says that entries written while nobody listened may be in no
+   * Takes some buckets' marks. One says that entries written while nobody listened may be in no
    * index. Every JVM that sees one scans, since any of them could die midway.
    */
-  synchronized void indexOlderEntries(List<String> marks) {
-    if (!marks.equals(NO_MARKS) && !marks.equals(reported)) {
-      reported = marks;
+  synchronized void indexOlderEntries(Map<Integer, String> marks) {
+    List<String> merged = new ArrayList<>(reported);
+    marks.forEach((bucket, mark) -> merged.set(bucket, mark.isEmpty() ? merged.get(bucket) : mark));
+    if (!merged.equals(reported)) {
+      reported = merged;
       indexIncomplete.set(true);
     }
   }
@@ -85,7 +95,7 @@ final class Sweeper {
     long now = System.nanoTime();
     for (int i = 0; i < buckets.length; i++) {
       List<?> reply = Replies.list(replies.get(i));
-      List<String> due = Replies.list(reply.get(0)).stream().map(Replies::text).toList();
+      List<String> due = Replies.texts(reply.get(0));
       long millis = Replies.number(reply.get(1));
       long restNanos =
           TimeUnit.MILLISECONDS.toNanos(
@@ -121,6 +131,7 @@ final class Sweeper {
     indexing = scan.hasNext() ? scan : null;
     if (indexing == null) {
       indexed = scanning;
+      onIndexed.run();
     }
     return indexing != null;
   }

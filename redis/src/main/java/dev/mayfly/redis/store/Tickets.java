@@ -38,10 +38,9 @@ final class Tickets<K> {
     this.pauses = pauses;
   }
 
-  /** Does {@link Store#ticket}. */
-  Reply<Lookup<K>> ask(K key, Purpose purpose, boolean wait) {
-    String name = store.context.format().nameOf(key);
-    return ask(key, name, purpose, /* ignoreRecord= */ false)
+  /** Does {@link RedisStore#ticket}. */
+  Reply<Lookup<K>> ask(K key, String name, Purpose purpose, boolean wait) {
+    return askOnce(key, name, purpose, /* ignoreRecord= */ false)
         .then(
             first ->
                 wait && first instanceof Lookup.Busy
@@ -50,11 +49,11 @@ final class Tickets<K> {
   }
 
   private @Nullable Lookup<K> askUnlessBusy(K key, String name, Purpose purpose) {
-    Lookup<K> lookup = ask(key, name, purpose, /* ignoreRecord= */ false).await();
+    Lookup<K> lookup = askOnce(key, name, purpose, /* ignoreRecord= */ false).await();
     return lookup instanceof Lookup.Busy ? null : lookup;
   }
 
-  private Reply<Lookup<K>> ask(K key, String name, Purpose purpose, boolean ignoreRecord) {
+  private Reply<Lookup<K>> askOnce(K key, String name, Purpose purpose, boolean ignoreRecord) {
     Lease lease = keeper.newLease(name);
     // Before the request, since others can learn of the ticket before its holder does.
     var outcome = new CompletableFuture<@Nullable Object>();
@@ -96,7 +95,7 @@ final class Tickets<K> {
       // A value that this JVM cannot read must not keep it from loading one that it can.
       return value != null
           ? new Lookup.Found<>(value)
-          : ask(key, name, purpose, /* ignoreRecord= */ true).await();
+          : askOnce(key, name, purpose, /* ignoreRecord= */ true).await();
     }
     String holder = holderIn(reply);
     if (holder == null || purpose == Purpose.REFRESH) {
@@ -114,11 +113,7 @@ final class Tickets<K> {
     return new Lookup.Loading<>(outcome, outcome);
   }
 
-  /** Takes a record that has been cut off after its header. */
-  private List<String> tagsOf(byte[] header) {
-    byte[] record = Arrays.copyOf(header, header.length + 2);
-    record[header.length] = 'b';
-    record[header.length + 1] = ':';
+  private List<String> tagsOf(byte[] record) {
     return store.context.format().unread(record).tags();
   }
 
@@ -146,5 +141,10 @@ final class Tickets<K> {
     if (future != null) {
       future.complete(outcome);
     }
+  }
+
+  /** Ends the waits for loads that may never end now. */
+  void close() {
+    outcomes.keySet().forEach(token -> finish(token, null));
   }
 }

@@ -1,5 +1,5 @@
 -- Returns a record and moves its deadline, unless that is explicit. Like any read, it never waits.
-local record = redis.call('GET', entry)
+local record = oldRecord(true)
 local flag, deadline = resolve(ARGV[2])
 if record and (flag == '!' or flagOf(record) == '.') then
   if not isPast(deadline) then

@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- Takes the lease, and returns the record, its deadline, the time, and whether events are logged.
+-- Takes the lease, and returns the record, its deadline, the time, whether events are logged, and
+-- the digests of the tags that were invalidated while its load ran.
 -- A full server must grant it, or nothing could be removed under a claim.
 -- In exchange for a ticket, it returns -1 if that is void.
 local token, millis, overdue, traded = ARGV[2], ARGV[3], ARGV[4] ~= '', ARGV[5]
@@ -22,12 +23,14 @@ elseif booking and not bookedByAnother then
   redis.call('HDEL', control, nextTurn)
 end
 
-local record = redis.call('GET', entry)
-saveLease(name, {state = record and 'P' or 'A', ends = now() + millis, token = token})
+local record = oldRecord(true)
+local stale = repeated and lease.stale or traded ~= '' and ticket.stale or not record and ''
+forgetSomeDead()
+saveLease(name, {state = record and 'P' or 'A', ends = now() + millis, token = token, stale = stale})
 if not record then
   reap()
 end
 if not record or traded ~= '' then
   voidTicket()
 end
-return {record, currentDeadline(), now(), listening and 1 or 0}
+return {record, currentDeadline(), now(), listening and 1 or 0, stale or ''}

@@ -11,7 +11,7 @@ local function claimedRecord()
   return listening and (redis.call('GET', entry) or redis.call('HGET', shadow, name))
 end
 
-if change == 'REMOVE' then
+if change == 'REMOVE' or (change == 'SET' and isStale(record, lease)) then
   local old = claimedRecord()
   delete()
   if old then

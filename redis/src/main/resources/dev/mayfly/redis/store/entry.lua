@@ -1,7 +1,6 @@
--- Precedes every script on one entry, after bucket.lua. A script keeps its writes if it fails, and
+-- Precedes every script on one entry, after tags.lua. A script keeps its writes if it fails, and
 -- a full server refuses only a script's first write, so each checks first and stores before it logs.
 local name = ARGV[1]
-local NO_DEADLINE = 2 ^ 48 - 1
 
 local ticketField = 'load ' .. name
 local fields = redis.call('HMGET', control, name, 'listening', ticketField)
@@ -31,13 +30,21 @@ local function voidTicket()
   end
 end
 
--- Returns the record, or just its flag if nobody needs the rest.
+-- Returns the record, or just its header if nobody needs the rest.
 local function oldRecord(whole)
+  local record
   if whole or listening then
-    return redis.call('GET', entry)
+    record = redis.call('GET', entry)
+  else
+    record = readHeader()
   end
-  local flag = redis.call('GETRANGE', entry, 0, 0)
-  return flag ~= '' and flag
+  carried = record and requireReachable(tagsIn(record))
+  if isOrphan(carried) then
+    redis.call('DEL', entry)
+    retag(false)
+    return false
+  end
+  return record
 end
 
 local function currentDeadline()
@@ -69,19 +76,35 @@ local origin = ''
 -- The id of the last event that this script has logged.
 local logged
 
+-- Bounds the log in bytes, whoever has yet to read it. Each time it has grown by so much, the events
+-- before the previous such checkpoint go. A few always stay, however large they are.
+local function trimLog(sequence, bytes)
+  local CHECKPOINT_BYTES, FEWEST_EVENTS = 2 ^ 20, 16
+  if redis.call('HINCRBY', control, 'logged', digits(bytes)) > CHECKPOINT_BYTES then
+    local id, at = string.match(redis.call('HGET', control, 'checkpoint') or '0-0 0', '(.+) (.+)')
+    if sequence - at >= FEWEST_EVENTS then
+      redis.call('XTRIM', log, 'MINID', id)
+      redis.call('HSET', control, 'logged', '0', 'checkpoint', logged .. ' ' .. digits(sequence))
+    end
+  end
+end
+
 local function emit(type, old, new)
   if listening then
-    local sequence = redis.call('HINCRBY', control, 'sequence', 1)
-    logged = redis.call('XADD', log, 'MAXLEN', '~', 10000, '*', 'sequence', sequence, 'type', type,
-      'name', name, 'origin', origin, 'old', old or '', 'new', new or '')
+    local sequence = redis.call('HINCRBY', control, 'sequence', '1')
+    old, new = old or '', new or ''
+    logged = redis.call('XADD', log, '*', 'sequence', digits(sequence), 'type', type,
+      'name', name, 'origin', origin, 'old', old, 'new', new)
     redis.call('PEXPIREAT', log, listening, 'NX')
+    local OVERHEAD_BYTES = 32
+    trimLog(sequence, OVERHEAD_BYTES + #name + #origin + #old + #new)
   end
 end
 
 -- Keeps the deadline index and the shadow in step with the entry.
 local function index(record, deadline)
   if listening and record and deadline ~= NO_DEADLINE then
-    redis.call('ZADD', due, deadline, name)
+    redis.call('ZADD', due, digits(deadline), name)
     redis.call('HSET', shadow, name, record)
     redis.call('PEXPIREAT', due, listening, 'NX')
     redis.call('PEXPIREAT', shadow, listening, 'NX')
@@ -92,7 +115,9 @@ local function index(record, deadline)
 end
 
 local function delete()
+  readCarried()
   redis.call('DEL', entry)
+  retag(false)
   index(false)
   voidTicket()
 end
@@ -116,14 +141,18 @@ local function store(type, old, record, flag, deadline)
   end
   if isPast(deadline) then
     delete()
-  elseif deadline == NO_DEADLINE then
-    redis.call('SET', entry, record)
-    index(false)
   else
-    redis.call('SET', entry, record, 'PXAT', deadline)
+    readCarried()
+    local tags = requireReachable(tagsIn(record))
+    if deadline == NO_DEADLINE then
+      redis.call('SET', entry, record)
+    else
+      redis.call('SET', entry, record, 'PXAT', digits(deadline))
+    end
+    retag(tags, deadline)
     index(record, deadline)
+    voidTicket()
   end
-  voidTicket()
   if type then
     emit(type, old, record)
   end
@@ -148,14 +177,16 @@ local function move(record, flag, deadline)
     emit('EXPIRED', record)
     return
   end
+  readCarried()
   -- The deadline goes last: it may have come by then, and SETRANGE would create the key anew.
   redis.call('PERSIST', entry)
   if flagOf(record) ~= flag then
-    redis.call('SETRANGE', entry, 0, flag)
+    redis.call('SETRANGE', entry, '0', flag)
   end
   if deadline ~= NO_DEADLINE then
-    redis.call('PEXPIREAT', entry, deadline)
+    redis.call('PEXPIREAT', entry, digits(deadline))
   end
+  retag(carried, deadline)
   index(record, deadline)
 end
 

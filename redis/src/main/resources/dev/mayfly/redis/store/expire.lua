@@ -5,7 +5,7 @@ if isLeased() then
   return BUSY
 end
 
-local record = redis.call('GET', entry)
+local record = oldRecord(true)
 local current = currentDeadline()
 local function breaks(option, holds)
   return string.find(options, option, 1, true) and not holds

@@ -1,21 +1,69 @@
--- Reads a record's optional sections: r and 15 digits, then t, 5 digits and that many bytes.
-local function refreshAtOf(record)
-  return string.sub(record, 2, 2) == 'r' and tonumber(string.sub(record, 3, 17)) or 0
+-- Reads what comes before a record's value. Records.java has the grammar.
+local entry = KEYS[1]
+
+-- Redis 7.2.0 to 7.2.4 would hand a round number to a command in the form 1.8e+12.
+local function digits(number)
+  return string.format('%d', number)
 end
 
-local function headerEnd(record)
-  local at = string.sub(record, 2, 2) == 'r' and 17 or 1
-  local tagged = string.sub(record, at + 1, at + 1) == 't' and tonumber(string.sub(record, at + 2, at + 6))
-  return tagged and at + 6 + tagged or at
+-- Returns where a record's tags begin and end, counting from 1. It needs only the first 23 bytes.
+local function tagSection(record)
+  local at = string.sub(record, 2, 2) == 'r' and 18 or 2
+  local length = string.match(record, '^t(%d%d%d%d%d)', at)
+  return length and at + 6 or at, length and at + 5 + length or at - 1
 end
 
-local function setRefreshAt(record, millis)
-  local digits = string.format('%015d', millis)
-  if string.sub(record, 2, 2) == 'r' then
-    redis.call('SETRANGE', entry, '2', digits)
-  else
-    local stamped = string.sub(record, 1, 1) .. 'r' .. digits .. string.sub(record, 2)
-    redis.call('SET', entry, stamped, 'KEEPTTL')
+-- Returns a record's tags as a set, or false if it has none.
+local function tagsIn(record)
+  local at, last = tagSection(record)
+  local tags = at <= last and {}
+  while at <= last do
+    local length = tonumber(string.match(record, '^%d%d%d', at) or last)
+    tags[string.sub(record, at + 3, at + 2 + length)] = true
+    at = at + 3 + length
   end
+  return tags
+end
+
+-- Returns the entry's record up to the end of its tags or a little further, or false.
+local function readHeader()
+  local header = redis.call('GETRANGE', entry, '0', '22')
+  local _, last = tagSection(header)
+  return header ~= '' and (last > #header and redis.call('GETRANGE', entry, '0', digits(last)) or header)
+end
+
+-- Returns the entry's record with an empty value, given its header.
+local function withoutValue(header)
+  local _, last = tagSection(header)
+  local key = redis.call('GETRANGE', entry, digits(last), digits(last + 4))
+  if #key == 5 and string.sub(key, 1, 1) == 'k' then
+    last = last + 5 + struct.unpack('>I4', key, 2)
+  end
+  return redis.call('GETRANGE', entry, '0', digits(last + 1))
+end
+
+-- Returns what the keys of the bucket's tag indexes begin with, and the entry's name.
+local function indexPrefix()
+  local start, bucket, name = string.match(entry, '^(.-):entry:({.-}):(.*)$')
+  return start .. ':tag:' .. bucket .. ':', name
+end
+
+-- No script can declare the indexes' keys, so a cluster does not hold it back while they move.
+local function slotIsMoving()
+  return type(redis.pcall('EXISTS', entry, string.sub(indexPrefix(), 1, -2))) == 'table'
+end
+
+-- A server that is short of memory can evict a tag's index and keep its entries. No invalidation
+-- would find those orphans, so they count as evicted too.
+local function isOrphan(tags)
+  if tags then
+    local prefix, name = indexPrefix()
+    for tag in pairs(tags) do
+      if not redis.pcall('ZSCORE', prefix .. tag, name) then
+        return not slotIsMoving()
+      end
+    end
+  end
+  return false
 end
 

@@ -2,6 +2,9 @@
 local token, record, ifAbsent, ifPresent = unpack(ARGV, 2)
 if not ticket or ticket.token ~= token then
   return -1
+elseif isStale(record, ticket) then
+  voidTicket()
+  return -1
 elseif isLeased() then
   return BUSY
 end

@@ -1,38 +1,38 @@
 #!lua flags=allow-oom
 -- Says that a JVM wants a bucket's events for a while yet, and trims those that all have read.
--- Returns whether they were being logged already, the id and sequence number of the latest, and a
--- mark while older entries may be missing from the deadline index. A JVM that has indexed them
--- hands the mark back.
-local reader, readUpTo, ends = ARGV[1], ARGV[2], now() + ARGV[3]
-local listening, sequence, unindexed =
-  unpack(redis.call('HMGET', control, 'listening', 'sequence', 'unindexed'))
-local wasLogging = listening and tonumber(listening) > now()
-if not wasLogging then
-  unindexed = string.format('%d', now())
-  redis.call('HSET', control, 'unindexed', unindexed)
-elseif unindexed == ARGV[4] then
-  unindexed = false
-  redis.call('HDEL', control, 'unindexed')
-end
-
-local latest = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
+-- Returns for how much longer they were going to be logged, the id and sequence number of the
+-- latest, and a mark while older entries may be missing from the deadline index. A JVM that has
+-- indexed them hands the mark back.
+local reader, readUpTo, ends = ARGV[1], ARGV[2], digits(now() + ARGV[3])
+local latest = redis.call('XREVRANGE', log, '+', '-', 'COUNT', '1')[1]
 latest = latest and latest[1] or '0-0'
-
 local position = string.match(readUpTo == '' and latest or readUpTo, '^%d+')
-redis.call('HSET', control, 'listening', ends, reader, string.format('%d %s', ends, position))
-for _, key in ipairs({log, due, shadow}) do
-  redis.call('PEXPIREAT', key, ends)
-end
 
-local slowest = tonumber(position)
-local fields = redis.call('HGETALL', control)
+local fields, state, slowest = redis.call('HGETALL', control), {}, tonumber(position)
 for i = 1, #fields, 2 do
+  state[fields[i]] = fields[i + 1]
   local readerEnds, readerPosition = string.match(fields[i + 1], '^(%d+) (%d+)$')
   if readerEnds and tonumber(readerEnds) <= now() then
     redis.call('HDEL', control, fields[i])
-  elseif readerEnds then
+  elseif readerEnds and fields[i] ~= reader then
     slowest = math.min(slowest, tonumber(readerPosition))
   end
 end
-redis.call('XTRIM', log, 'MINID', slowest)
-return {wasLogging and 1 or 0, latest, sequence or '0', unindexed or ''}
+
+local left = math.max(0, (state.listening or 0) - now())
+if left == 0 then
+  state.unindexed = digits(now())
+  redis.call('HSET', control, 'unindexed', state.unindexed)
+elseif state.unindexed == ARGV[4] then
+  state.unindexed = nil
+  redis.call('HDEL', control, 'unindexed')
+end
+
+redis.call('HSET', control, 'listening', ends, reader, ends .. ' ' .. position)
+for _, key in ipairs({log, due, shadow}) do
+  redis.call('PEXPIREAT', key, ends)
+end
+if latest ~= '0-0' then
+  redis.call('XTRIM', log, 'MINID', digits(slowest))
+end
+return {left, latest, state.sequence or '0', state.unindexed or ''}
