@@ -377,7 +377,7 @@ public final class MayflyConfiguration<K, V> implements CompleteConfiguration<K,
     return with(Option.ON_OUTAGE, requireNonNull(onOutage, "onOutage"));
   }
 
-  /** Chooses how values become bytes, on Redis and in snapshots. The default is binary. */
+  /** Chooses how values become bytes on Redis. The default is binary, which snapshots also use. */
   public MayflyConfiguration<K, V> withCodec(CodecType codec) {
     return with(Option.CODEC, requireNonNull(codec, "codec"));
   }

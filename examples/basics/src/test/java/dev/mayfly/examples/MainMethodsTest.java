@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs each example on the real clock, and so expects nothing that depends on its speed. */
 @Timeout(120)
@@ -53,6 +55,14 @@ class MainMethodsTest {
         .endsWith("The sampler reclaimed 3 entries, and readers 0.")
         .filteredOn(line -> line.contains("EXPIRED"))
         .hasSize(3);
+  }
+
+  @Test
+  void warmRestartRendersOnlyInItsFirstRun(@TempDir Path directory) throws Exception {
+    Main run = args -> WarmRestart.main(new String[] {directory.toString()});
+
+    assertThat(outputOf(run)).containsExactly("Rendering home", "<h1>home</h1>");
+    assertThat(outputOf(run)).containsExactly("<h1>home</h1>");
   }
 
   private interface Main {

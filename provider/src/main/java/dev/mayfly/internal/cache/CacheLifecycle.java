@@ -3,6 +3,7 @@ package dev.mayfly.internal.cache;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.OnOutage;
+import dev.mayfly.internal.snapshot.Snapshot;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.RefreshTimes;
@@ -41,6 +42,9 @@ final class CacheLifecycle<K, V> {
   /** Null on the heap. */
   private final @Nullable MissedInvalidations<K> missed;
 
+  /** Null unless the cache has opened, and is to be saved. */
+  private final @Nullable Snapshot<K, V> snapshot;
+
   @GuardedBy("this")
   private @Nullable MethodCache<K, V> methodCache;
 
@@ -74,6 +78,11 @@ final class CacheLifecycle<K, V> {
       configuration.getCacheEntryListenerConfigurations().forEach(events::register);
       enableStatistics(configuration.isStatisticsEnabled());
       management.enableManagement(configuration.isManagementEnabled());
+      // Last, so that a cache that fails to open leaves its snapshot for the next attempt.
+      snapshot =
+          manager.snapshots == null
+              ? null
+              : manager.snapshots.open(name, configuration, store, root.writes::weighRestored);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -216,6 +225,9 @@ final class CacheLifecycle<K, V> {
     try {
       events.close(endOfGraceNanos);
       callbacks.close(endOfGraceNanos);
+      if (snapshot != null) {
+        snapshot.save(endOfGraceNanos);
+      }
       if (missed != null) {
         missed.close();
       }

@@ -6,6 +6,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.StoreType;
 import dev.mayfly.internal.config.Settings;
 import dev.mayfly.internal.heap.HeapStores;
+import dev.mayfly.internal.snapshot.Snapshots;
 import dev.mayfly.internal.store.RemoteStoreProvider;
 import dev.mayfly.internal.store.StoreFactory;
 import java.net.URI;
@@ -33,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 public final class Manager implements CacheManager {
   final Settings settings;
   final Workers workers;
+
+  /** Null without a snapshot directory. */
+  final @Nullable Snapshots snapshots;
+
   private final CachingProvider provider;
   private final URI uri;
   private final ClassLoader classLoader;
@@ -68,6 +73,7 @@ public final class Manager implements CacheManager {
     settings = Settings.load(uri, classLoader, properties, RemoteStoreProvider::isInstalled);
     workers = new Workers(classLoader);
     heap = new HeapStores(settings, classLoader);
+    snapshots = settings.snapshotDirectory().map(at -> new Snapshots(at, classLoader)).orElse(null);
     declared.addAll(settings.declaredCaches());
   }
 
@@ -189,6 +195,10 @@ public final class Manager implements CacheManager {
       stores =
           stores(
               cache != null ? isOnRedis(cache.lifecycle.configuration) : settings.isOnRedis(name));
+      if (snapshots != null) {
+        // Before the cache closes, which would save it.
+        snapshots.destroy(name);
+      }
       declared.remove(name);
     } finally {
       opening.unlock();

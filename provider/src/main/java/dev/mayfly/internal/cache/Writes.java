@@ -283,6 +283,12 @@ final class Writes<K, V> {
     return new Change<>(claim, value, stored, weight, expiry, tags);
   }
 
+  /** Checks and weighs an entry that comes from a snapshot. */
+  int weighRestored(K key, V value, Object stored) {
+    arguments.entry(key, value);
+    return weighted ? weigh(key, value, stored) : 1;
+  }
+
   private int weigh(K key, V value, Object stored) {
     int weight =
         weigher == null ? SizeEstimator.entryBytes(key, stored) : weigher.applyAsInt(key, value);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What reflection cannot tell about the classes of the JDK and of common libraries. They are named
  * in strings, so that none need be present. Each name also covers its subtypes.
  */
-final class Libraries {
+public final class Libraries {
   /** Descriptions of data, which many values refer to and nobody changes. */
   private static final Set<String> METADATA =
       Set.of(
@@ -105,6 +105,11 @@ final class Libraries {
           lazy -> !asks(lazy, "isInstantiated"));
 
   private Libraries() {}
+
+  /** Whether it is what Spring caches for null, which a user's codec cannot be expected to know. */
+  public static boolean isSpringsNull(Object value) {
+    return value.getClass().getName().equals("org.springframework.cache.support.NullValue");
+  }
 
   static boolean isMetadata(Set<String> supertypes) {
     return !disjoint(METADATA, supertypes);

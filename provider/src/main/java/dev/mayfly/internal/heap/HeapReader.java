@@ -55,7 +55,12 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   final @Nullable RefreshTimes refresh;
   private final @Nullable Usage usage;
 
-  HeapReader(Table<K> table, Occupancy<K> occupancy, Waits waits, @Nullable RefreshTimes refresh) {
+  HeapReader(
+      Table<K> table,
+      Occupancy<K> occupancy,
+      Waits waits,
+      @Nullable RefreshTimes refresh,
+      boolean countsHits) {
     this.refresh = refresh;
     this.table = table;
     this.occupancy = occupancy;
@@ -63,7 +68,8 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     clock = occupancy.clock;
     deadlines = occupancy.deadlines;
     observer = occupancy.observer;
-    usage = occupancy.eviction == null ? null : occupancy.eviction.usage;
+    Usage forEviction = occupancy.eviction == null ? null : occupancy.eviction.usage;
+    usage = countsHits ? HitCounter.around(forEviction) : forEviction;
   }
 
   @Override

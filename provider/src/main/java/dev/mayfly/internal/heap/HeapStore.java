@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * finds its key's {@link Node}, reads the node's state, decides, and acts with one CAS that fails
  * if the state has changed; then it starts over. LinearizabilityTest covers each operation.
  */
-final class HeapStore<K, V> extends HeapReader<K, V> {
+sealed class HeapStore<K, V> extends HeapReader<K, V> permits SavableStore {
   private static final int WRITES_PER_CLOCK_READING = 128;
 
   // Constants, so that a plain write allocates nothing.
@@ -55,7 +55,8 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
         table,
         new Occupancy<>(name, configuration, table, clock, sampler, observer),
         waits,
-        RefreshTimes.of(configuration));
+        RefreshTimes.of(configuration),
+        configuration.isSnapshotEnabled());
     this.codec = codec;
     this.sampler = sampler;
     weighted = configuration.getMaxWeight().isPresent();
@@ -405,6 +406,6 @@ final class HeapStore<K, V> extends HeapReader<K, V> {
     if (shedder != null) {
       shedder.close();
     }
-    drop(Selection.ALL, Drop.SILENTLY);
+    new Clearing<>(this, table).dropAll(/* exactly= */ false);
   }
 }

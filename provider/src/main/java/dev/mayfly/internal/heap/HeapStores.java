@@ -35,7 +35,9 @@ public final class HeapStores implements StoreFactory {
     Codec<K, V> codec =
         configuration.isStoreByValue() ? new Copier<>(name, classLoader) : new ByReference<>();
     Waits waits = new Waits(name, settings.claimTimeout());
-    return new HeapStore<>(name, configuration, table, codec, observer, clock, sampler, waits);
+    return configuration.isSnapshotEnabled()
+        ? new SavableStore<>(name, configuration, table, codec, observer, clock, sampler, waits)
+        : new HeapStore<>(name, configuration, table, codec, observer, clock, sampler, waits);
   }
 
   @Override

@@ -54,6 +54,9 @@ class Node<K> {
   /** Whether the {@link TagIndex} has it. Changed with the value. */
   boolean tagged;
 
+  /** See {@link HitCounter}. Racy like {@link #usage}, and zero in a cache without snapshots. */
+  byte hits;
+
   Node(int hash, @Nullable K key, long state) {
     this.hash = hash;
     this.key = key;

@@ -72,6 +72,11 @@ final class Occupancy<K> {
     return capacity == null || weight <= capacity.bound;
   }
 
+  /** Whether an entry of this weight fits beside those that are there. */
+  boolean hasRoomFor(int weight) {
+    return capacity == null || !capacity.lacks(weight);
+  }
+
   /** Sets room aside if the cache may not evict, and returns how much. */
   long reserve(long weight) {
     if (capacity == null || eviction != null || weight <= 0) {

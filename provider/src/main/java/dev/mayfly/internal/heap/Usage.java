@@ -8,10 +8,10 @@ package dev.mayfly.internal.heap;
  * [ stamp: the tick of the last hit (11) | frequency (3) | lives (2) ]
  * </pre>
  */
-final class Usage {
+sealed class Usage permits HitCounter {
   static final int TICKS = 1 << 11;
   static final int MAX_FREQUENCY = 7;
-  private static final int MAX_LIVES = 3;
+  static final int MAX_LIVES = 3;
 
   // The policy writes its other fields all the time, and a collector may move them next to these.
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})

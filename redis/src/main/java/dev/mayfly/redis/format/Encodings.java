@@ -6,6 +6,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.CodecType;
 import dev.mayfly.internal.binary.BinaryCodec;
 import dev.mayfly.internal.binary.Refusal;
+import dev.mayfly.internal.classes.Libraries;
 import dev.mayfly.internal.copy.Serializer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes with a cache's codec, and reads with whichever codec a record names. */
 final class Encodings {
   private static final char BYTES = 'b';
-
-  /** What Spring caches for null. It is no value of the user's, so their codec cannot know it. */
-  private static final String SPRINGS_NULL = "org.springframework.cache.support.NullValue";
 
   private final Encoding binary;
   private final Encoding java;
@@ -51,9 +49,7 @@ final class Encodings {
       }
     }
     Encoding encoding =
-        chosen.letter() != JavaEncoding.LETTER && value.getClass().getName().equals(SPRINGS_NULL)
-            ? binary
-            : chosen;
+        chosen.letter() != JavaEncoding.LETTER && Libraries.isSpringsNull(value) ? binary : chosen;
     return Records.of(encoding.letter(), encoding.encode(value));
   }
 
