@@ -17,10 +17,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A measurement other than throughput. Mayfly's score should not exceed {@code limit}. */
+/**
+ * A measurement other than throughput. Mayfly's score should not exceed {@code limit}, or that many
+ * times the score of the {@code rival} if there is one.
+ */
 record Probe(
-    String id, String title, double limit, int heapMegabytes, List<Contender> contenders, Body body)
+    String id,
+    String title,
+    double limit,
+    @Nullable Contender rival,
+    int heapMegabytes,
+    List<Contender> contenders,
+    Body body)
     implements Measurement {
   private static final List<Contender> ALONE = List.of(MAYFLY);
   private static final List<Contender> PROVIDERS = List.of(MAYFLY, CAFFEINE, EHCACHE, CACHE2K);
@@ -117,9 +127,24 @@ record Probe(
                       contender -> Serialization.percentOfJavasBytes(contender, result)))
           .toList();
 
+  private static final List<Probe> RESTARTS =
+      List.of(
+          restart("restart-save", "Putting 1,000,000 entries and closing, ms", Restart::saveMillis),
+          restart("restart-load", "Opening and getting each once, ms", Restart::loadMillis));
+
   static final Map<String, List<Probe>> TABLES =
       new TreeMap<>(
-          Map.of("expiry", EXPIRY, "stalls", STALLS, "memory", MEMORY, "codec-bytes", CODEC_BYTES));
+          Map.of(
+              "expiry",
+              EXPIRY,
+              "stalls",
+              STALLS,
+              "memory",
+              MEMORY,
+              "codec-bytes",
+              CODEC_BYTES,
+              "restarts",
+              RESTARTS));
 
   /** Has a metric for each trace and size instead of a score. */
   static final Probe HIT_RATIO =
@@ -132,9 +157,23 @@ record Probe(
           HitRatio::onTraces);
 
   static final List<Probe> ALL =
-      Stream.of(EXPIRY, STALLS, MEMORY, CODEC_BYTES, List.of(HIT_RATIO))
+      Stream.of(EXPIRY, STALLS, MEMORY, CODEC_BYTES, RESTARTS, List.of(HIT_RATIO))
           .flatMap(List::stream)
           .toList();
+
+  Probe(
+      String id,
+      String title,
+      double limit,
+      int heapMegabytes,
+      List<Contender> contenders,
+      Body body) {
+    this(id, title, limit, null, heapMegabytes, contenders, body);
+  }
+
+  private static Probe restart(String id, String title, Body body) {
+    return new Probe(id, title, 0.5, EHCACHE, 1_024, List.of(MAYFLY, EHCACHE), body);
+  }
 
   interface Body {
     /** Returns the value of each metric. */

@@ -124,16 +124,25 @@ final class Report {
     var lines = new ArrayList<List<String>>();
     for (Probe probe : probes) {
       double score = results.median(probe.id(), MAYFLY, SCORE);
-      String target = "at most " + Figures.number(probe.limit());
+      Contender rival = probe.rival();
+      double limit = probe.limit() * (rival == null ? 1 : results.median(probe.id(), rival, SCORE));
+      String target =
+          "at most "
+              + (rival == null
+                  ? Figures.number(limit)
+                  : Figures.times(probe.limit()) + " " + rival.title);
       lines.add(
           line(
               probe,
               SCORE,
               probe.title(),
               columns,
-              verdict(target, score, score <= probe.limit())));
+              verdict(target, Double.isNaN(limit) ? limit : score, score <= limit)));
       if (results.metrics(probe.id(), MAYFLY).contains(Stalls.PAUSE)) {
         lines.add(line(probe, Stalls.PAUSE, "Longest collector pause meanwhile, ms", columns, ""));
+      }
+      if (results.metrics(probe.id(), MAYFLY).contains(Restart.ALONE)) {
+        lines.add(line(probe, Restart.ALONE, "Of that, without the puts or gets, ms", columns, ""));
       }
     }
     List<String> header = header("", columns);
