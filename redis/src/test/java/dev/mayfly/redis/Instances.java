@@ -27,7 +27,7 @@ final class Instances implements AfterEachCallback {
       MayflyConfiguration.of(Object.class, Object.class);
 
   final String namespace = UUID.randomUUID().toString();
-  private final TestCaches caches = new TestCaches();
+  final TestCaches caches = new TestCaches();
 
   /** Opens a manager. Each setting has the form {@code redis.lease=1s}. */
   CacheManager manager(String uri, String... settings) {

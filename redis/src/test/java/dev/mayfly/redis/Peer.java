@@ -34,6 +34,11 @@ final class Peer implements AutoCloseable {
   private final Process process;
 
   Peer(String uri) throws IOException {
+    this(uri, Peer.class, "", "");
+  }
+
+  /** Starts another main class, with two arguments. */
+  Peer(String uri, Class<?> main, String first, String second) throws IOException {
     process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -44,7 +49,9 @@ final class Peer implements AutoCloseable {
                 "-Dmayfly.defaults.store=redis",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Peer.class.getName())
+                main.getName(),
+                first,
+                second)
             .redirectErrorStream(true)
             .start();
   }

@@ -14,7 +14,6 @@ import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RedisServer;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
@@ -23,33 +22,9 @@ final class SentinelTest {
   @AutoClose
   private final RedisServer primary = RedisServer.start("--repl-diskless-sync-delay", "0");
 
-  @AutoClose private RedisServer replica;
-  @AutoClose private RedisServer sentinel;
+  @AutoClose private final Sentinels sentinels = new Sentinels(primary);
   @RegisterExtension final Instances instances = new Instances();
   @RegisterExtension final Clients clients = new Clients();
-
-  @BeforeEach
-  void startServers() {
-    replica = RedisServer.start("--replicaof", RedisServer.HOST, String.valueOf(primary.port()));
-    try (Jedis admin = Instances.connect(replica)) {
-      eventually(() -> assertThat(admin.info("replication")).contains("master_link_status:up"));
-    }
-    // It fails over when told to, and not when the machine is busy.
-    sentinel =
-        RedisServer.startWithFile(
-            """
-            requirepass watchword
-            sentinel monitor main %s %d 1
-            sentinel down-after-milliseconds main 600000
-            """
-                .formatted(RedisServer.HOST, primary.port()),
-            "--sentinel");
-  }
-
-  private String uri(String primaryName) {
-    return "redis-sentinel://%s:%d/2?sentinel-password=watchword&primary=%s"
-        .formatted(RedisServer.HOST, sentinel.port(), primaryName);
-  }
 
   private void awaitReplication() {
     try (Jedis admin = Instances.connect(primary)) {
@@ -58,24 +33,17 @@ final class SentinelTest {
     }
   }
 
-  private void failOver() {
-    try (Jedis admin = Instances.connect(sentinel)) {
-      admin.auth("watchword");
-      eventually(() -> admin.sentinelFailover("main"));
-    }
-  }
-
   @Test
   void entriesDeadlinesAndListenersSurviveThePrimarysDeath() {
     var listener = new RecordingListener<String, Long>();
-    instances.cache(uri("main"), COUNTS.withListener(listener.asynchronous()));
-    var cache = instances.cache(uri("main"), COUNTS);
+    instances.cache(sentinels.uri("main"), COUNTS.withListener(listener.asynchronous()));
+    var cache = instances.cache(sentinels.uri("main"), COUNTS);
     cache.set("k", 1L, Lifetime.of(Duration.ofHours(1)));
     long deadline = cache.pexpireTime("k");
     assertThat(listener.await(1)).containsExactly("CREATED k=1");
     awaitReplication();
 
-    failOver();
+    sentinels.failOver();
     primary.kill();
 
     assertThat(cache.increment("k", 1, Lifetime.FOREVER)).isEqualTo(2);
@@ -85,24 +53,24 @@ final class SentinelTest {
 
   @Test
   void cacheLeavesAnOldPrimaryThatStillAnswers() {
-    var near = instances.cache(uri("main"), COUNTS.withNearCacheMaxEntries(10));
+    var near = instances.cache(sentinels.uri("main"), COUNTS.withNearCacheMaxEntries(10));
     near.put("k", 1L);
     near.get("k");
     awaitReplication();
 
-    failOver();
-    var direct = instances.cache(replica.uri() + "/2", COUNTS);
+    sentinels.failOver();
+    var direct = instances.cache(sentinels.replica.uri() + "/2", COUNTS);
     eventually(() -> direct.put("k", 2L));
 
     eventually(() -> assertThat(near.get("k")).isEqualTo(2));
-    assertThatThrownBy(() -> instances.cache(uri("misspelt"), COUNTS).get("k"))
+    assertThatThrownBy(() -> instances.cache(sentinels.uri("misspelt"), COUNTS).get("k"))
         .hasMessageContaining("watches no primary named misspelt");
   }
 
   @Test
   void demotedPrimaryIsNotUsedThoughASentinelStillNamesIt() {
-    Client client = clients.openImpatient(uri("main"));
-    Client patient = clients.open(uri("main"), Clients.PATIENT);
+    Client client = clients.openImpatient(sentinels.uri("main"));
+    Client patient = clients.open(sentinels.uri("main"), Clients.PATIENT);
     patient.call(get("k"));
     try (Jedis admin = Instances.connect(primary)) {
       admin.replicaof(RedisServer.HOST, RedisServer.freePort());

@@ -135,7 +135,7 @@ final class CacheLifecycle<K, V> {
 
   /** Returns the claims that the current thread holds on this cache. */
   List<Claim<K>> ownClaims() {
-    return Claim.heldOn(store);
+    return store.ownClaims();
   }
 
   synchronized MethodCache<K, V> methodCache() {

@@ -7,6 +7,7 @@ import dev.mayfly.MayflyConfiguration.StoreType;
 import dev.mayfly.internal.config.Settings;
 import dev.mayfly.internal.heap.HeapStores;
 import dev.mayfly.internal.snapshot.Snapshots;
+import dev.mayfly.internal.store.LocalStore;
 import dev.mayfly.internal.store.RemoteStoreProvider;
 import dev.mayfly.internal.store.StoreFactory;
 import java.net.URI;
@@ -43,7 +44,7 @@ public final class Manager implements CacheManager {
   private final ClassLoader classLoader;
   private final Properties properties;
   private final Consumer<Manager> onClose;
-  private final StoreFactory heap;
+  private final LocalStore.Factory heap;
 
   /** Held while a cache opens, and never while one closes. Finding an open cache takes no lock. */
   private final ReentrantLock opening = new ReentrantLock();
@@ -54,7 +55,7 @@ public final class Manager implements CacheManager {
   private final Set<String> declared = ConcurrentHashMap.newKeySet();
 
   @GuardedBy("opening")
-  private @Nullable StoreFactory remote;
+  private RemoteStoreProvider.@Nullable Factory remote;
 
   private volatile boolean closed;
 
@@ -99,18 +100,19 @@ public final class Manager implements CacheManager {
     requireOpen();
     MayflyConfiguration<K, V> configuration = settings.resolve(name, code);
     JCache<K, V> cache =
-        new CacheLifecycle<>(this, name, configuration, stores(isOnRedis(configuration))).root;
+        new CacheLifecycle<>(this, name, configuration, stores(configuration)).root;
     caches.put(name, cache);
     return cache;
   }
 
-  private static boolean isOnRedis(MayflyConfiguration<?, ?> configuration) {
-    return configuration.getStore() == StoreType.REDIS;
+  @GuardedBy("opening")
+  private StoreFactory stores(MayflyConfiguration<?, ?> configuration) {
+    return stores(configuration.getStore() == StoreType.REDIS, configuration.isBroadcastEnabled());
   }
 
   @GuardedBy("opening")
-  private StoreFactory stores(boolean onRedis) {
-    if (!onRedis) {
+  private StoreFactory stores(boolean onRedis, boolean broadcast) {
+    if (!onRedis && !broadcast) {
       return heap;
     }
     if (remote == null) {
@@ -121,7 +123,7 @@ public final class Manager implements CacheManager {
               .orElseThrow()
               .connect(settings, classLoader, heap);
     }
-    return remote;
+    return onRedis ? remote : remote.broadcasting();
   }
 
   /** Returns the cache, opening it with these types if it is only declared so far. */
@@ -193,8 +195,9 @@ public final class Manager implements CacheManager {
       cache = caches.get(checked(name));
       // Another JVM may have filled a cache that this one never opened.
       stores =
-          stores(
-              cache != null ? isOnRedis(cache.lifecycle.configuration) : settings.isOnRedis(name));
+          cache != null
+              ? stores(cache.lifecycle.configuration)
+              : stores(settings.isOnRedis(name), settings.isBroadcast(name));
       if (snapshots != null) {
         // Before the cache closes, which would save it.
         snapshots.destroy(name);

@@ -123,6 +123,9 @@ final class ProcessedEntry<K, V> implements MutableEntry<K, V>, MayflyEntry<K, V
       case REMOVED -> writes.remove(claim, start);
       case LOADED -> writes.keepLoaded(claim, Objects.requireNonNull(value), lifetime);
       case NONE, READ -> {
+        if (((Expiry) lifetime).needsClock()) {
+          context.store().outdate(claim.key());
+        }
         if (claim.value() != null && lifetime != Lifetime.DEFAULT) {
           claim.touch((Expiry) lifetime);
         } else if (claim.value() != null && effect == Effect.READ) {

@@ -190,12 +190,20 @@ final class Writes<K, V> {
       } else if (mode.applies(old != null)) {
         commit(prepare(claim, value, stored, chosen, tags), start);
       }
+      // Without a writer, putIfAbsent only fills a miss.
+      if (mode != WriteMode.IF_ABSENT || (old == null && source.writesThrough())) {
+        store.outdate(key);
+      }
       return old;
     }
   }
 
   /** Does {@link Store#expire}, under a claim if need be. */
   Reply<@Nullable Object> expire(K key, Expiry expiry, ExpireCondition condition) {
+    if (expiry.needsClock() && !condition.gt()) {
+      // Another instance's copy may have a later deadline.
+      store.outdate(key);
+    }
     if (expiry.mayBePast() && events.hasListeners()) {
       return Reply.deferred(() -> expireUnderClaim(key, expiry, condition));
     }
@@ -245,11 +253,15 @@ final class Writes<K, V> {
         commit(prepare(claim, value, stored, chosen, tags), start);
       }
       return true;
+    } finally {
+      // Another instance's copy may have matched.
+      store.outdate(key);
     }
   }
 
   void put(Claim<K> claim, V value, Lifetime lifetime, long start) {
     commit(prepare(claim, value, lifetime), start);
+    store.outdate(claim.key());
   }
 
   /** Stores what a processor has read through, which calls no writer and counts as no put. */
@@ -319,6 +331,7 @@ final class Writes<K, V> {
   }
 
   private void removeDeleted(Claim<K> claim, long start) {
+    store.outdate(claim.key());
     if (claim.value() != null) {
       claim.remove();
       statistics.removed(start, 1);
@@ -386,7 +399,12 @@ final class Writes<K, V> {
             Expiry chosen = lifetimes.choose(claim.key(), values.get(i), Lifetime.DEFAULT);
             changes.add(prepare(claim, values.get(i), stored[i], chosen, tags));
           }
-          source.writeAll(changes, change -> commitWritten(change, start));
+          source.writeAll(
+              changes,
+              change -> {
+                commitWritten(change, start);
+                store.outdate(change.claim().key());
+              });
         });
     return null;
   }

@@ -164,6 +164,11 @@ public final class Settings {
     return new Resolution(sections.layersOf(name, Choices.OPEN)).whyOnRedis().isPresent();
   }
 
+  /** Whether the settings alone, without any code, make this cache broadcast. */
+  public boolean isBroadcast(String name) {
+    return sections.layersOf(name, Choices.OPEN).merged().is(Option.BROADCAST, true);
+  }
+
   private Choices choose(Layers layers) {
     Resolution resolution = new Resolution(layers);
     Choices choices = resolution.choices();

@@ -71,7 +71,7 @@ final class HeapClaim<K> extends Claim<K> {
     try {
       return new HeapClaim<>(store, key, node, value);
     } catch (OutOfMemoryError | StackOverflowError e) {
-      letGo(store, node);
+      letGo(store, node, null);
       throw e;
     }
   }
@@ -214,7 +214,7 @@ final class HeapClaim<K> extends Claim<K> {
       store.observer.countEviction();
     }
     try {
-      letGo(store, node);
+      letGo(store, node, this);
     } finally {
       store.occupancy.settle(newcomer && !node.isGone() ? node : null, gain, writtenAt);
     }
@@ -223,7 +223,8 @@ final class HeapClaim<K> extends Claim<K> {
     }
   }
 
-  private static <K> void letGo(HeapStore<K, ?> store, Node<K> node) {
+  private static <K> void letGo(
+      HeapStore<K, ?> store, Node<K> node, @Nullable HeapClaim<K> holder) {
     long state;
     boolean absent;
     do {
@@ -234,12 +235,23 @@ final class HeapClaim<K> extends Claim<K> {
         : !node.trySetState(state, state & ~(CLAIMED | AWAITED | CANCELLED)));
     try {
       if (absent) {
-        store.occupancy.drop(node);
+        drop(store, node, NodeState.is(state, CANCELLED), holder);
       }
     } finally {
       if (NodeState.is(state, AWAITED)) {
         HeapReader.RELEASES.fire(node, null);
       }
+    }
+  }
+
+  private static <K> void drop(
+      HeapStore<K, ?> store, Node<K> node, boolean cancelled, @Nullable HeapClaim<K> holder) {
+    try {
+      if (cancelled && Revocations.takeUnreported(node) && holder != null && holder.value != null) {
+        holder.report(EventType.REMOVED, holder.value, null);
+      }
+    } finally {
+      store.occupancy.drop(node);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
+import dev.mayfly.internal.store.LocalStore;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.PendingEvent;
@@ -23,6 +24,7 @@ import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * finds its key's {@link Node}, reads the node's state, decides, and acts with one CAS that fails
  * if the state has changed; then it starts over. LinearizabilityTest covers each operation.
  */
-sealed class HeapStore<K, V> extends HeapReader<K, V> permits SavableStore {
+sealed class HeapStore<K, V> extends HeapReader<K, V> implements LocalStore<K, V>
+    permits SavableStore {
   private static final int WRITES_PER_CLOCK_READING = 128;
 
   // Constants, so that a plain write allocates nothing.
@@ -393,6 +396,32 @@ sealed class HeapStore<K, V> extends HeapReader<K, V> permits SavableStore {
     return selection.equals(Selection.ALL)
         ? clearing.dropAll(/* exactly= */ how == Drop.ENTRIES)
         : clearing.drop(nodes(selection));
+  }
+
+  @Override
+  public void revoke(K key) {
+    Node<K> node = table.find(key, Table.hash(key));
+    if (node != null) {
+      Revocations.revoke(occupancy, node);
+    }
+  }
+
+  @Override
+  public void revokeAll(Selection selection) {
+    if (selection instanceof Selection.Tag tagged) {
+      occupancy.tags.invalidate(tagged.tag());
+    }
+    nodes(selection).forEach(node -> Revocations.revoke(occupancy, node));
+  }
+
+  @Override
+  public void revokeIf(Predicate<? super K> test) {
+    for (Node<K> node : table) {
+      K key = node.key;
+      if (key != null && test.test(key)) {
+        Revocations.revoke(occupancy, node);
+      }
+    }
   }
 
   @Override

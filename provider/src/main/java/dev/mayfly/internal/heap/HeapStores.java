@@ -5,13 +5,12 @@ import dev.mayfly.internal.config.Settings;
 import dev.mayfly.internal.copy.Copier;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Daemons;
+import dev.mayfly.internal.store.LocalStore;
 import dev.mayfly.internal.store.Observer;
-import dev.mayfly.internal.store.Store;
-import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.Waits;
 
 /** Opens one manager's heap stores, which share a clock and a sampler. */
-public final class HeapStores implements StoreFactory {
+public final class HeapStores implements LocalStore.Factory {
   private final Settings settings;
   private final ClassLoader classLoader;
   private final Clock clock;
@@ -25,7 +24,7 @@ public final class HeapStores implements StoreFactory {
   }
 
   @Override
-  public <K, V> Store<K, V> open(
+  public <K, V> LocalStore<K, V> open(
       String name, MayflyConfiguration<K, V> configuration, Observer<K> observer) {
     return open(name, configuration, observer, new Table<>());
   }

@@ -5,6 +5,12 @@ import java.util.ServiceLoader;
 
 /** The service by which {@code mayfly-redis} offers its store. */
 public interface RemoteStoreProvider {
+  /** Opens one manager's remote stores. */
+  interface Factory extends StoreFactory {
+    /** Opens the heap stores that broadcast through the same servers. It closes with this one. */
+    StoreFactory broadcasting();
+  }
+
   /** Whether {@code mayfly-redis} is there. */
   static boolean isInstalled() {
     return ServiceLoader.load(RemoteStoreProvider.class, RemoteStoreProvider.class.getClassLoader())
@@ -16,7 +22,8 @@ public interface RemoteStoreProvider {
   /**
    * Called when a manager first needs the remote store.
    *
-   * @param heap opens near caches; it belongs to the manager, which closes it
+   * @param heap opens near caches and those that broadcast; it belongs to the manager, which closes
+   *     it
    */
-  StoreFactory connect(Settings settings, ClassLoader classLoader, StoreFactory heap);
+  Factory connect(Settings settings, ClassLoader classLoader, LocalStore.Factory heap);
 }

@@ -100,6 +100,18 @@ public interface Store<K, V> {
   /** Overtakes the loads of the selected entries, and returns how many entries it removed. */
   long drop(Selection selection, Drop how);
 
+  /**
+   * Says that a call has outdated the copies that other instances keep of a key, whether or not it
+   * found one here. It is for deadlines and for changes under a claim, where a store cannot tell a
+   * write from the filling of a miss. It never waits.
+   */
+  default void outdate(K key) {}
+
+  /** Returns the claims that the current thread holds. */
+  default List<Claim<K>> ownClaims() {
+    return Claim.heldOn(this);
+  }
+
   /** Counts entries, perhaps with dead ones. */
   long size();
 

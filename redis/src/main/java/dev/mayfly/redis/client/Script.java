@@ -1,7 +1,11 @@
 package dev.mayfly.redis.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -10,6 +14,15 @@ import java.util.HexFormat;
 public final class Script {
   final byte[] source;
   final byte[] digest;
+
+  /** Returns the text of the {@code .lua} file with this name, in a class's package. */
+  public static String read(Class<?> neighbour, String name) {
+    try (InputStream in = requireNonNull(neighbour.getResourceAsStream(name + ".lua"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   public Script(String source) {
     this.source = source.getBytes(UTF_8);

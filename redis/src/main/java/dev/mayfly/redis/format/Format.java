@@ -83,6 +83,11 @@ public final class Format<K, V> implements Codec<K, V> {
     return KeyNames.mayHideString(name);
   }
 
+  /** Whether a key's name says it all, as that of a string or a number does. */
+  public static boolean isScalar(Object key) {
+    return Scalars.toText(key) != null;
+  }
+
   /** Whether the record of an entry with this name holds its key. */
   public static boolean holdsKey(String name) {
     return !KeyNames.isScalar(name);
@@ -162,12 +167,15 @@ public final class Format<K, V> implements Codec<K, V> {
 
   /** Returns an entry's key, or null if it does not fit this JVM's classes. */
   public @Nullable K keyOf(String name, byte[] record) {
-    return ifReadable(
-        () ->
-            keyType.cast(
-                KeyNames.isScalar(name)
-                    ? Scalars.parse(name.charAt(0), name.substring(2))
-                    : KeyNames.keyIn(readKey(Records.keyIn(record)))));
+    return ifReadable(() -> keyFrom(name, holdsKey(name) ? Records.keyIn(record) : new byte[0]));
+  }
+
+  /** Reverses {@link #nameOf} and {@link #bytesOf}, and throws if this JVM cannot. */
+  public K keyFrom(String name, byte[] bytes) {
+    return keyType.cast(
+        KeyNames.isScalar(name)
+            ? Scalars.parse(name.charAt(0), name.substring(2))
+            : KeyNames.keyIn(readKey(bytes)));
   }
 
   private Object readKey(byte[] bytes) {

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Names one cache's keys on the server, as in <code>shop:v1:entry:{prices:7}:s:apple</code>.
@@ -63,6 +62,11 @@ public final class Layout {
       keys[bucket] =
           Stream.of(prefixes).map(prefix -> (prefix + end).getBytes(UTF_8)).toArray(byte[][]::new);
     }
+  }
+
+  /** Returns a key of a namespace's broadcasts. They share a slot. */
+  public static String broadcastKey(String namespace, String part) {
+    return "%1$s:%2$s:broadcast:{%1$s}:%3$s".formatted(escape(namespace), VERSION, part);
   }
 
   /** Leaves no separator, brace or wildcard, and keeps different names different. */

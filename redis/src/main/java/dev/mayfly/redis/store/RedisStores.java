@@ -3,11 +3,14 @@ package dev.mayfly.redis.store;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.internal.config.RedisSettings;
 import dev.mayfly.internal.config.Settings;
+import dev.mayfly.internal.store.LocalStore;
 import dev.mayfly.internal.store.Observer;
 import dev.mayfly.internal.store.RefreshTimes;
+import dev.mayfly.internal.store.RemoteStoreProvider;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.Waits;
+import dev.mayfly.redis.broadcast.BroadcastStores;
 import dev.mayfly.redis.client.Routine;
 import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Format;
@@ -18,7 +21,7 @@ import java.util.function.Function;
 import javax.cache.CacheException;
 
 /** Opens one manager's Redis stores, which share connections and threads. */
-final class RedisStores implements StoreFactory {
+final class RedisStores implements RemoteStoreProvider.Factory {
   private final RedisSettings settings;
   private final Duration claimTimeout;
   private final InstantSource clock;
@@ -26,6 +29,7 @@ final class RedisStores implements StoreFactory {
   private final StoreFactory heap;
   private final Function<Object, ?> keyCodec;
   private final Servers servers;
+  private final BroadcastStores broadcasting;
 
   // Two threads, so that no flood of events can cost a lease.
   private final Routine leaseKeeper;
@@ -34,7 +38,7 @@ final class RedisStores implements StoreFactory {
   private final Pauses pauses;
   private final Evictions evictions;
 
-  RedisStores(Settings all, ClassLoader loader, StoreFactory heap) {
+  RedisStores(Settings all, ClassLoader loader, LocalStore.Factory heap) {
     settings = all.redis().orElseThrow();
     claimTimeout = all.claimTimeout();
     clock = all.timeSource();
@@ -42,6 +46,7 @@ final class RedisStores implements StoreFactory {
     this.heap = heap;
     keyCodec = settings.keyCodec().map(name -> newKeyCodec(name, loader)).orElse(key -> null);
     servers = new Servers(settings, loader);
+    broadcasting = new BroadcastStores(settings, keyCodec, loader, heap, servers);
     leaseKeeper = new Routine("leases", loader);
     eventReader = new Routine("events", loader);
     pauses = new Pauses(loader);
@@ -87,6 +92,11 @@ final class RedisStores implements StoreFactory {
   }
 
   @Override
+  public StoreFactory broadcasting() {
+    return broadcasting;
+  }
+
+  @Override
   public void destroy(String name) {
     Removal.silent(keyspace(name)).destroy();
   }
@@ -102,7 +112,8 @@ final class RedisStores implements StoreFactory {
 
   @Override
   public void close() {
-    // First, since it ends the calls that the threads may be in.
+    broadcasting.close();
+    // Before the rest, since it ends the calls that the threads may be in.
     servers.close();
     leaseKeeper.close();
     pauses.close();

@@ -1,14 +1,8 @@
 package dev.mayfly.redis.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Script;
 import dev.mayfly.redis.format.Records;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,10 +88,6 @@ final class Scripts {
   }
 
   private static String read(String name) {
-    try (InputStream in = requireNonNull(Scripts.class.getResourceAsStream(name + ".lua"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Script.read(Scripts.class, name);
   }
 }
