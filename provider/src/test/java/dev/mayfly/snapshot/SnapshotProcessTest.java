@@ -53,8 +53,9 @@ final class SnapshotProcessTest extends SnapshotFixture {
     command.addAll(List.of(Instance.class.getName(), directory.toString(), step.name()));
     process = new ProcessBuilder(command).redirectErrorStream(true).start();
     BufferedReader lines = process.inputReader();
-    for (String line; !step.name().equals(line = lines.readLine()); output.append(line)) {
+    for (String line = lines.readLine(); !step.name().equals(line); line = lines.readLine()) {
       assertThat(line).as("the line after: %s", output).isNotNull();
+      output.append(line);
     }
   }
 

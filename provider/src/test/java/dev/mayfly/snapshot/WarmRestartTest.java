@@ -190,6 +190,25 @@ final class WarmRestartTest extends SnapshotFixture {
   }
 
   @Test
+  void loadedEntriesThatWereUsedOutlastThoseThatWereNot() {
+    List<Integer> used = IntStream.range(0, 20).boxed().toList();
+    try (var cache = open(SAVED)) {
+      IntStream.range(0, 1_000).forEach(key -> cache.put(key, key));
+      used.forEach(cache::get);
+    }
+    var cache = open(SAVED.withMaxEntries(1_000));
+
+    for (int i = 0; i < 1_500; i++) {
+      cache.computeIfAbsent("new" + i % 300, Lifetime.DEFAULT, key -> key);
+    }
+
+    assertThat(contentsOf(cache).keySet())
+        .filteredOn(Integer.class::isInstance)
+        .hasSizeLessThan(900)
+        .containsAll(used);
+  }
+
+  @Test
   void loadedEntriesAreWeighedAndTakeTheirRoom() {
     try (var cache = open(SAVED)) {
       cache.putAll(Map.of("used", 6, "heavy", 5, "light", 3));
