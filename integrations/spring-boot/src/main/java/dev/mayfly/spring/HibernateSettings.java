@@ -30,7 +30,9 @@ final class HibernateSettings {
         settings.containsKey(ConfigSettings.CONFIG_URI)
             || !PROVIDER.equals(settings.getOrDefault(ConfigSettings.PROVIDER, PROVIDER));
     if (isPresent(MAYFLY_FACTORY)) {
-      if (!namesAnotherManager && !settings.containsKey(ConfigSettings.CACHE_MANAGER)) {
+      // Applications hand Hibernate the context's manager themselves, which chooses no factory.
+      if (!namesAnotherManager
+          && manager.equals(settings.getOrDefault(ConfigSettings.CACHE_MANAGER, manager))) {
         settings.putIfAbsent(CacheSettings.CACHE_REGION_FACTORY, MAYFLY_FACTORY);
       }
       if (!settings.containsKey(MayflyRegionFactory.MANAGER_URI)) {

@@ -51,6 +51,17 @@ final class HibernateSettingsTest {
   }
 
   @Test
+  void mayflysFactoryIsPickedWhenTheApplicationPassesOnTheContextsManager() {
+    try (CacheManager manager = new MayflyCachingProvider().getCacheManager()) {
+      Map<String, Object> settings = new HashMap<>(Map.of(ConfigSettings.CACHE_MANAGER, manager));
+
+      new HibernateSettings(manager).customize(settings);
+
+      assertThat(settings).containsEntry(CACHE_REGION_FACTORY, MAYFLY);
+    }
+  }
+
+  @Test
   void factoryIsTheOneWhoseJarIsThere() {
     assertThat(customize(Map.of(), JCACHE_JAR)).containsEntry(CACHE_REGION_FACTORY, MAYFLY);
     assertThat(customize(Map.of(), MAYFLY_JAR)).containsEntry(CACHE_REGION_FACTORY, "jcache");
