@@ -17,10 +17,12 @@ module dev.mayfly {
   exports dev.mayfly.internal.classes to
       dev.mayfly.redis;
   exports dev.mayfly.internal.config to
+      dev.mayfly.hibernate,
       dev.mayfly.redis,
       dev.mayfly.spring;
   exports dev.mayfly.internal.cache to
       dev.mayfly.cdi,
+      dev.mayfly.hibernate,
       dev.mayfly.spring;
   exports dev.mayfly.internal.option to
       dev.mayfly.spring;

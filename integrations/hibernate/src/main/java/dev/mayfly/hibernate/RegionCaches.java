@@ -6,6 +6,7 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.CodecType;
 import dev.mayfly.MayflyConfiguration.OnOutage;
 import dev.mayfly.MayflyConfiguration.StoreType;
+import dev.mayfly.internal.cache.Manager;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.cache.Cache;
@@ -94,7 +95,33 @@ final class RegionCaches {
         cache,
         actual.isSnapshotEnabled(),
         "a snapshot would bring back rows that have changed. Set snapshot = false");
+    refuseWhatItsCreatorLetIn(cache, wanted);
     return cache;
+  }
+
+  /** A cache that the application created before Hibernate asked has inherited all the defaults. */
+  private void refuseWhatItsCreatorLetIn(
+      RegionCache cache, MayflyConfiguration<Object, Object> wanted) {
+    MayflyConfiguration<?, ?> actual = cache.configuration();
+    MayflyConfiguration<?, ?> asRegion =
+        manager.unwrap(Manager.class).settings().resolve(cache.name(), wanted);
+    String reason =
+        "the application created it first with %s. Leave creating it to Hibernate, or set %s";
+    refuse(
+        cache,
+        actual.getNearCacheMaxEntries().isPresent() && asRegion.getNearCacheMaxEntries().isEmpty(),
+        reason.formatted(
+            "a near cache, which shows other instances' commits late",
+            "near-cache.max-entries = none"));
+    refuse(
+        cache,
+        cache.isShared() && bypasses(actual) && !bypasses(asRegion),
+        reason.formatted(
+            "on-outage = bypass, which hides that its rows may be outdated", "on-outage = fail"));
+  }
+
+  private static boolean bypasses(MayflyConfiguration<?, ?> configuration) {
+    return configuration.getOnOutage().orElse(OnOutage.FAIL) == OnOutage.BYPASS;
   }
 
   private Cache<Object, Object> createOrGet(

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import javax.cache.CacheManager;
 import javax.cache.Caching;
+import javax.cache.configuration.MutableConfiguration;
 import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,6 +85,32 @@ final class RegionSettingsTest {
                       setting))
           .hasStackTraceContaining(wayOut);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "near-cache.max-entries=10, near-cache.max-entries = none",
+    "on-outage=bypass, on-outage = fail",
+  })
+  void regionThatTheApplicationCreatedMayChooseButNotInheritAStaleSetting(
+      String setting, String wayOut) {
+    try (RedisServer server = RedisServer.start()) {
+      assertThatThrownBy(() -> shopThatCreatesItsRegion(server, "defaults." + setting))
+          .hasStackTraceContaining("Leave creating it to Hibernate, or set " + wayOut);
+
+      try (Shop shop = shopThatCreatesItsRegion(server, "caches.books." + setting)) {
+        long id = shop.addBook();
+        assertThat(shop.statementsFor(() -> shop.price(id))).isZero();
+      }
+    }
+  }
+
+  private static Shop shopThatCreatesItsRegion(RedisServer server, String setting) {
+    CacheManager manager =
+        Shop.manager(
+            "redis.uri=" + server.uri(), "redis.timeout=30s", "defaults.store=redis", setting);
+    manager.createCache("books", new MutableConfiguration<>());
+    return new Shop(Shop.newDatabase(), manager, "mayfly");
   }
 
   @Test
