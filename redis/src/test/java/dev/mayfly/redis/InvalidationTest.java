@@ -288,6 +288,24 @@ final class InvalidationTest {
     assertThat(loader.keys("*")).containsExactly("order:1");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void entryWhoseKeyDoesNotFitSurvivesReadsButNoRemoval(boolean listening) {
+    var otherVersion = open(UNTYPED);
+    var cache = open(listening);
+    List<Runnable> removals = List.of(cache::removeAll, () -> cache.invalidateTag("a"));
+
+    for (Runnable removal : removals) {
+      otherVersion.tagged("a").putAll(Map.of(1, 1L, List.of(1), 1L, "k", 1L));
+      assertThat(cache).hasSize(1);
+      assertThat(cache.keys("*")).hasSize(1);
+      assertThat(otherVersion).hasSize(3);
+
+      removal.run();
+      assertThat(otherVersion).isEmpty();
+    }
+  }
+
   @Test
   void patternsTakeEveryStringAndNothingElse() {
     var cache = open(UNTYPED);

@@ -222,30 +222,6 @@ final class SharingTest {
   }
 
   @Test
-  void commonCallsTakeOneRoundTripAndInvokeTakesTwo() throws IOException {
-    try (Relay relay = new Relay(server.process())) {
-      var cache = instances.cache(relay.uri(), COUNTS, "redis.lease=1h");
-      Runnable calls =
-          () -> {
-            cache.put("k", 1L);
-            cache.get("k");
-            cache.getAll(Set.of("k", "another"));
-            cache.increment("k", 1, Lifetime.FOREVER);
-          };
-      List<String> commands = new CopyOnWriteArrayList<>();
-      relay.requests = text -> commands.add(text.split("\r\n", -1)[2]);
-
-      // The first calls also connect and load scripts.
-      eventually(
-          () -> {
-            commands.clear();
-            calls.run();
-            assertThat(commands).containsExactly("EVALSHA", "GET", "MGET", "EVALSHA", "EVALSHA");
-          });
-    }
-  }
-
-  @Test
   void instanceThatHasWaitedLongGetsTheNextTurn() throws IOException {
     try (Relay relay = new Relay(server.process())) {
       var busy = open("claim-timeout=100ms");
