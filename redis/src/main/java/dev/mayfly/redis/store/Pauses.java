@@ -28,6 +28,7 @@ final class Pauses {
     return pause;
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is meant.
   private void end(CompletableFuture<?> pause) {
     running.remove(pause);
     pause.complete(null);

@@ -131,11 +131,7 @@ final class RedisClaim<K> extends Claim<K> {
     byte[] newRecord =
         context
             .format()
-            .recordOf(
-                keyBytes(),
-                newValue,
-                context.refreshAt(remaining(given)),
-                newTags);
+            .recordOf(keyBytes(), newValue, context.refreshAt(remaining(given)), newTags);
     plan(Change.SET, newRecord, value == null && given.keeps() ? Expiry.NEVER : given, newValue);
     return true;
   }

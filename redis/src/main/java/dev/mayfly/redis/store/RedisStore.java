@@ -24,8 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import dev.mayfly.internal.store.Glob;
-import dev.mayfly.redis.format.Records;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -165,7 +163,8 @@ final class RedisStore<K, V> implements Store<K, V> {
               List<Request> requests = new ArrayList<>(values.length);
               for (int i = 0; i < values.length; i++) {
                 requests.add(
-                    request(keys.get(i), names.get(i), values[i], always, onCreate, onUpdate, tags));
+                    request(
+                        keys.get(i), names.get(i), values[i], always, onCreate, onUpdate, tags));
               }
               return steps(names, requests);
             })
@@ -249,7 +248,8 @@ final class RedisStore<K, V> implements Store<K, V> {
 
   @Override
   public @Nullable Claim<K> claim(K key, boolean wait) {
-    return claim(key, claims.take(format.nameOf(key), /* ticket= */ "", wait), /* loading= */ false);
+    return claim(
+        key, claims.take(format.nameOf(key), /* ticket= */ "", wait), /* loading= */ false);
   }
 
   @Nullable Claim<K> claim(K key, @Nullable Grant grant, boolean loading) {

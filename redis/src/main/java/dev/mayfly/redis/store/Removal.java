@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +82,9 @@ final class Removal {
     pages.forEachRemaining(names -> drop(chosen(names, selection, search), tag));
   }
 
-  /** A caller that removes the entries under their claims cannot claim a key that it cannot read. */
+  /**
+   * A caller that removes the entries under their claims cannot claim a key that it cannot read.
+   */
   private List<String> chosen(List<String> names, Selection selection, Search<?> search) {
     Set<String> left = how == Drop.LOADS ? search.keysOf(names, selection).keySet() : Set.of();
     return names.stream().filter(name -> !left.contains(name)).toList();
@@ -118,7 +119,9 @@ final class Removal {
     keyspace.client.callAll(requests);
   }
 
-  /** Gives all names to {@code dropper}, and empties the indexes of those that have been evicted. */
+  /**
+   * Gives all names to {@code dropper}, and empties the indexes of those that have been evicted.
+   */
   private void clear(Consumer<List<String>> dropper) {
     String states = how == Drop.SILENTLY ? "AP" : "A";
     keyspace.callEachBucket(bucket -> keyspace.onBucket(Scripts.OVERTAKE, bucket, states, spared));
@@ -127,7 +130,8 @@ final class Removal {
     for (Scan scan = keyspace.client.scan(keyspace.layout.anyKey()); scan.hasNext(); ) {
       List<byte[]> page = scan.next();
       dropper.accept(
-          Keyspace.namesIn(page.stream().filter(k -> Replies.text(k).startsWith(entries)).toList()));
+          Keyspace.namesIn(
+              page.stream().filter(k -> Replies.text(k).startsWith(entries)).toList()));
       page.stream().filter(keyspace.layout::isTagKey).forEach(indexes::add);
     }
     // Last, when most have gone with their entries.
