@@ -133,7 +133,7 @@ final class CostsTest {
             1,
             1,
             1),
-        row("keys", () -> cache.keys("k7").toList(), 0, 0, 1, 1),
+        row("keys", () -> assertThat(cache.keys("k7")).hasSize(1), 0, 0, 1, 1),
         row("invalidateMatching", () -> cache.invalidateMatching("k7?"), 0, 0, BUCKETS, 1, 10, 1));
   }
 
