@@ -8,9 +8,7 @@ interface Workload {
   Fixture open(Contender contender);
 
   default boolean needsRedis() {
-    return this instanceof CacheWorkload cache
-        && (cache.features().contains(Feature.REDIS)
-            || cache.features().contains(Feature.BROADCAST));
+    return this instanceof CacheWorkload cache && cache.features().contains(Feature.REDIS);
   }
 
   /** A workload that is ready to be called. */

@@ -19,7 +19,7 @@ final class WorkloadTest {
 
   static Stream<Arguments> heapWorkloads() {
     return Catalog.rows().stream()
-        .filter(row -> row.workload instanceof CacheWorkload && !row.workload.needsRedis())
+        .filter(row -> row.workload instanceof CacheWorkload && !row.has(Feature.REDIS))
         .flatMap(
             row ->
                 row.contenders().stream()

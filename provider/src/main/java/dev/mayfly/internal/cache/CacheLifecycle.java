@@ -7,6 +7,7 @@ import dev.mayfly.internal.snapshot.Snapshot;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.RefreshTimes;
+import dev.mayfly.internal.store.RemoteStore;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFactory;
 import dev.mayfly.internal.store.StoreFailure;
@@ -64,7 +65,10 @@ final class CacheLifecycle<K, V> {
     refreshes = RefreshTimes.of(configuration) == null ? null : new Refreshes(name, configuration);
     this.stores = stores;
     store = stores.open(name, configuration, events);
-    missed = isRemote() ? new MissedInvalidations<>(name, store, events, manager.workers) : null;
+    missed =
+        store instanceof RemoteStore<K, V> remote
+            ? new MissedInvalidations<>(name, remote, manager.workers)
+            : null;
     try {
       lifetimes =
           new Lifetimes<>(
@@ -106,14 +110,14 @@ final class CacheLifecycle<K, V> {
     Claims<K> claims;
     Claims<K> writeClaims;
     Store<K, V> seen = store;
-    if (missed == null) {
+    if (missed == null || !(store instanceof RemoteStore<K, V> remote)) {
       claims = writeClaims = new Claims<>(store, events.backlog);
     } else {
-      seen = new OutageStore<>(store, missed, bypassed, statistics, waits);
+      seen = new OutageStore<>(remote, missed, bypassed, statistics, waits);
       writeClaims = new Claims<>(seen, events.backlog);
       claims =
           new Claims<>(
-              new OutageStore<>(store, missed, failure -> false, statistics, waits),
+              new OutageStore<>(remote, missed, failure -> false, statistics, waits),
               events.backlog);
     }
     return new CacheContext<>(

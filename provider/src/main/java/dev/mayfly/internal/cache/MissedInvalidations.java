@@ -1,24 +1,21 @@
 package dev.mayfly.internal.cache;
 
-import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Reply;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.mayfly.StoreUnavailableException.Outcome;
+import dev.mayfly.internal.store.RemoteStore;
 import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoreFailure;
-import dev.mayfly.internal.store.Throwables;
-import dev.mayfly.internal.store.WriteMode;
-import dev.mayfly.internal.time.Expiry;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.cache.CacheException;
-import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,64 +26,97 @@ import org.jspecify.annotations.Nullable;
  * and only if it was not missed again meanwhile. OutageTest holds it to this.
  */
 final class MissedInvalidations<K> {
-  /** Past this many, the whole cache is cleared instead. */
-  static final int LIMIT = 10_000;
+  // Past either limit, the whole cache is cleared instead.
+  private static final int MAX_KEYS = 10_000;
+  private static final int MAX_SELECTIONS = 100;
 
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
-  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   final OfflineTickets<K> offlineTickets;
 
   private final String cacheName;
-  private final Store<K, ?> store;
-  private final Claims<K> claims;
+  private final RemoteStore<K, ?> store;
   private final Workers workers;
 
   // Each with a mark of the last time that it was missed.
-  private final Map<K, Object> keys = new ConcurrentHashMap<>();
-  private final Map<Selection, Object> selections = new ConcurrentHashMap<>();
+  @GuardedBy("this")
+  private final Map<String, Object> names = new HashMap<>();
 
-  /** Held while selections are sent, so that many callers do not each scan the server. */
+  @GuardedBy("this")
+  private final Map<Selection, Object> selections = new HashMap<>();
+
+  /** Written under this object's monitor, which a healthy cache's calls thus never take. */
+  private volatile boolean empty = true;
+
+  /** One thread sends at a time. A second copy of an invalidation could undo a later write. */
   private final Lock sending = new ReentrantLock();
+
+  /** The last failure to send that opens no breaker, such as a wrong password. */
+  private volatile @Nullable StoreFailure refusal;
 
   private final AtomicBoolean retrying = new AtomicBoolean();
   private final AtomicBoolean explained = new AtomicBoolean();
   private volatile boolean closed;
 
-  MissedInvalidations(String cacheName, Store<K, ?> store, Events<K, ?> events, Workers workers) {
+  MissedInvalidations(String cacheName, RemoteStore<K, ?> store, Workers workers) {
     this.cacheName = cacheName;
     this.store = store;
     this.workers = workers;
-    claims = new Claims<>(store, events.backlog);
-    offlineTickets = new OfflineTickets<>(store.codec(), this::add);
+    offlineTickets = new OfflineTickets<>(store.codec());
   }
 
   void add(K key) {
-    offlineTickets.overtake(key);
-    if (isFull()) {
-      selections.put(Selection.ALL, new Object());
-    } else {
-      keys.put(store.codec().copyKey(key), new Object());
+    String name = store.nameAtOnce(key);
+    if (name == null) {
+      add(Selection.ALL);
+      return;
     }
-    retrySoon();
+    offlineTickets.overtake(key);
+    synchronized (this) {
+      names.put(name, new Object());
+      added();
+    }
   }
 
   void add(Selection selection) {
     offlineTickets.overtakeAll();
-    selections.put(isFull() ? Selection.ALL : selection, new Object());
+    synchronized (this) {
+      selections.put(selection, new Object());
+      added();
+    }
+  }
+
+  @GuardedBy("this")
+  private void added() {
+    if (selections.containsKey(Selection.ALL)
+        || names.size() > MAX_KEYS
+        || selections.size() > MAX_SELECTIONS) {
+      names.clear();
+      selections.clear();
+      selections.put(Selection.ALL, new Object());
+    }
+    empty = false;
     retrySoon();
   }
 
-  private boolean isFull() {
-    return selections.containsKey(Selection.ALL) || keys.size() + selections.size() >= LIMIT;
-  }
-
   boolean isEmpty() {
-    return keys.isEmpty() && selections.isEmpty();
+    return empty;
   }
 
-  boolean mayConcern(K key) {
-    return !selections.isEmpty() || keys.containsKey(key);
+  /** Whether {@link #sendFor} would have anything to do. */
+  boolean mayConcern(List<K> keys) {
+    if (empty) {
+      return false;
+    }
+    List<String> wanted = namesOf(keys);
+    synchronized (this) {
+      return !selections.isEmpty() || !Collections.disjoint(names.keySet(), wanted);
+    }
+  }
+
+  private List<String> namesOf(List<K> keys) {
+    return keys.stream().map(store::nameAtOnce).filter(Objects::nonNull).toList();
   }
 
   /**
@@ -101,55 +131,86 @@ final class MissedInvalidations<K> {
   }
 
   /** Sends what may concern these keys. A primary that is down thus holds up only its own. */
-  void sendFor(Collection<K> wanted) {
-    sendSelections();
-    wanted.forEach(this::send);
+  void sendFor(List<K> keys) {
+    if (mayConcern(keys)) {
+      send(namesOf(keys));
+    }
   }
 
   void sendAll() {
-    sendSelections();
-    Throwables.rethrow(Throwables.firstOf(List.copyOf(keys.keySet()), this::send));
+    if (!empty) {
+      send(allNames());
+    }
   }
 
-  private void send(K key) {
-    Object mark = keys.get(key);
-    if (mark == null) {
-      return;
-    }
+  /** Sends what the servers that answer will take, and leaves the rest for later. */
+  void trySending() {
     try {
-      Reply<@Nullable Object> step =
-          store.write(key, null, WriteMode.ALWAYS, Expiry.KEEP, Expiry.KEEP, List.of());
-      if (step.await() == Store.BUSY) {
-        try (Claim<K> claim = claims.one(key)) {
-          claim.remove();
-          // Before the listeners run, who may use the key.
-          claim.release();
-          keys.remove(key, mark);
-        }
-      }
-    } catch (CacheEntryListenerException e) {
-      LOGGER.log(System.Logger.Level.WARNING, e.getMessage(), e);
+      send(allNames().stream().filter(store::isAvailable).toList());
+    } catch (CacheException e) {
+      // The call that missed the server has reported why.
     }
-    keys.remove(key, mark);
   }
 
-  private void sendSelections() {
-    if (selections.isEmpty()) {
-      return;
-    }
+  private void send(List<String> wanted) {
+    StoreFailure earlier = refusal;
     sending.lock();
     try {
-      Map<K, Object> coveredKeys =
-          selections.containsKey(Selection.ALL) ? new HashMap<>(keys) : Map.of();
-      for (var missed : Map.copyOf(selections).entrySet()) {
-        // Listeners hear of it as of another instance's call, since this one has long returned.
-        store.drop(missed.getKey(), Store.Drop.ENTRIES);
-        selections.remove(missed.getKey(), missed.getValue());
+      StoreFailure latest = refusal;
+      if (latest != null && latest != earlier) {
+        // Those who have queued behind a refusal share it, and do not each wait for their own.
+        throw latest.with(Outcome.NOT_WRITTEN);
       }
-      coveredKeys.forEach(keys::remove);
+      sendInTurn(wanted);
     } finally {
       sending.unlock();
     }
+  }
+
+  private void sendInTurn(List<String> wanted) {
+    try {
+      allSelections()
+          .forEach(
+              (selection, mark) -> {
+                store.drop(selection, Store.Drop.ENTRIES);
+                forget(Map.of(selection, mark), Map.of());
+              });
+      Map<String, Object> marks = marksOf(wanted);
+      store.invalidate(List.copyOf(marks.keySet()));
+      forget(Map.of(), marks);
+    } catch (StoreFailure e) {
+      if (!e.isOutage()) {
+        refusal = e;
+      }
+      // The outcome that counts is that of the call, which has yet to begin.
+      throw e.with(Outcome.NOT_WRITTEN);
+    }
+  }
+
+  private synchronized List<String> allNames() {
+    return List.copyOf(names.keySet());
+  }
+
+  private synchronized Map<Selection, Object> allSelections() {
+    return Map.copyOf(selections);
+  }
+
+  private synchronized Map<String, Object> marksOf(List<String> wanted) {
+    Map<String, Object> marks = new HashMap<>();
+    for (String name : wanted) {
+      Object mark = names.get(name);
+      if (mark != null) {
+        marks.put(name, mark);
+      }
+    }
+    return marks;
+  }
+
+  private synchronized void forget(
+      Map<Selection, Object> sentSelections, Map<String, Object> sentNames) {
+    sentSelections.forEach(selections::remove);
+    sentNames.forEach(names::remove);
+    empty = names.isEmpty() && selections.isEmpty();
   }
 
   private void retrySoon() {
@@ -160,12 +221,10 @@ final class MissedInvalidations<K> {
 
   private void retry() {
     try {
-      sendAll();
-    } catch (CacheException e) {
-      // The connection logs the outage.
+      trySending();
     } finally {
       retrying.set(false);
-      if (!isEmpty()) {
+      if (!empty) {
         retrySoon();
       }
     }
@@ -173,9 +232,10 @@ final class MissedInvalidations<K> {
 
   void close() {
     closed = true;
-    try {
-      sendAll();
-    } catch (CacheException e) {
+    if (!empty) {
+      trySending();
+    }
+    if (!empty) {
       LOGGER.log(
           System.Logger.Level.WARNING,
           "Cache '%s' closed during an outage, with writes or removals that the server has yet to hear of. It may serve their old values until they expire: clear the cache once the server is back."

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class OfflineTickets<K> {
   private final Map<K, OfflineTicket> running = new ConcurrentHashMap<>();
   private final Codec<K, ?> codec;
-  private final Consumer<K> invalidation;
 
-  OfflineTickets(Codec<K, ?> codec, Consumer<K> invalidation) {
+  OfflineTickets(Codec<K, ?> codec) {
     this.codec = codec;
-    this.invalidation = invalidation;
   }
 
   Lookup<K> take(K key, Ticket.Purpose purpose) {
     if (purpose == Ticket.Purpose.REFRESH) {
       return new Lookup.Busy<>();
-    } else if (purpose == Ticket.Purpose.RELOAD) {
-      invalidation.accept(key);
     }
     OfflineTicket ticket = new OfflineTicket(codec.copyKey(key));
     OfflineTicket other =
@@ -41,7 +36,9 @@ final class OfflineTickets<K> {
 
   /** Keeps later callers from sharing the key's running load. */
   void overtake(K key) {
-    running.remove(key);
+    if (!running.isEmpty()) {
+      running.remove(key);
+    }
   }
 
   void overtakeAll() {

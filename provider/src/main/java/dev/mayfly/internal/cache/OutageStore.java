@@ -1,11 +1,13 @@
 package dev.mayfly.internal.cache;
 
 import dev.mayfly.MayflyCache;
+import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Lookup;
+import dev.mayfly.internal.store.RemoteStore;
 import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
@@ -15,10 +17,14 @@ import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.store.Waits;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +35,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Calls whose answer is the point, such as a conditional write, fail all the same.
  */
 final class OutageStore<K, V> implements Store<K, V> {
-  private final Store<K, V> store;
+  private final RemoteStore<K, V> store;
   private final MissedInvalidations<K> missed;
   private final Predicate<StoreFailure> bypassed;
   private final Statistics statistics;
   private final Waits waits;
 
   OutageStore(
-      Store<K, V> store,
+      RemoteStore<K, V> store,
       MissedInvalidations<K> missed,
       Predicate<StoreFailure> bypassed,
       Statistics statistics,
@@ -54,12 +60,12 @@ final class OutageStore<K, V> implements Store<K, V> {
   }
 
   private <T> Reply<T> afterMissed(List<K> keys, Supplier<Reply<T>> step) {
-    if (missed.isEmpty()) {
-      try {
+    try {
+      if (!missed.mayConcern(keys)) {
         return step.get();
-      } catch (StoreFailure e) {
-        return Reply.failed(e);
       }
+    } catch (StoreFailure e) {
+      return Reply.failed(e);
     }
     return Reply.deferred(
         () -> {
@@ -69,39 +75,48 @@ final class OutageStore<K, V> implements Store<K, V> {
   }
 
   /** Whether the call goes on without the server. */
-  private boolean bypasses(RuntimeException e) {
-    boolean bypasses = e instanceof StoreFailure failure && bypassed.test(failure);
+  private boolean bypasses(StoreFailure failure) {
+    boolean bypasses = bypassed.test(failure);
     if (bypasses) {
       statistics.counts().bypassedCalls.increment();
-      missed.explain((StoreFailure) e);
+      missed.explain(failure);
     }
     return bypasses;
   }
 
-  private <T> Reply<T> orElse(Reply<T> reply, Supplier<@Nullable T> fallback) {
-    return reply.recover(
-        e -> {
-          if (!bypasses(e)) {
-            throw e;
-          }
-          return fallback.get();
-        });
+  /** Throws a failure unless the call goes on without the server. */
+  private StoreFailure bypass(RuntimeException e) {
+    if (e instanceof StoreFailure failure && bypasses(failure)) {
+      return failure;
+    }
+    throw e;
+  }
+
+  private <T> Reply<T> orElse(Reply<T> reply, Function<StoreFailure, @Nullable T> fallback) {
+    return reply.recover(e -> fallback.apply(bypass(e)));
+  }
+
+  /** Remembers that the server has missed changes of these keys. */
+  private void remember(List<K> keys, StoreFailure failure) {
+    keys.forEach(missed::add);
+    if (failure.isFull()) {
+      // A full server takes removals, and other instances are reading from it.
+      missed.trySending();
+    }
   }
 
   @Override
   public @Nullable Object get(K key, Expiry onAccess, Read read) {
-    if (read == Read.USE_AT_ONCE && !missed.isEmpty()) {
-      return BUSY;
-    }
     try {
       if (!missed.isEmpty()) {
+        if (read == Read.USE_AT_ONCE) {
+          return BUSY;
+        }
         missed.sendFor(List.of(key));
       }
       return store.get(key, onAccess, read);
     } catch (StoreFailure e) {
-      if (!bypasses(e)) {
-        throw e;
-      }
+      bypass(e);
       return null;
     }
   }
@@ -109,13 +124,18 @@ final class OutageStore<K, V> implements Store<K, V> {
   @Override
   public Reply<@Nullable Object[]> getAll(List<K> keys, Expiry onAccess) {
     return orElse(
-        afterMissed(keys, () -> store.getAll(keys, onAccess)), () -> new Object[keys.size()]);
+        afterMissed(keys, () -> store.getAll(keys, onAccess)),
+        failure -> {
+          Split split = new Split(keys, failure);
+          return split.repeat(() -> getAll(split.available(keys), onAccess));
+        });
   }
 
   @Override
   public Reply<Long> deadline(K key, boolean relative) {
     return orElse(
-        afterMissed(List.of(key), () -> store.deadline(key, relative)), () -> MayflyCache.NO_KEY);
+        afterMissed(List.of(key), () -> store.deadline(key, relative)),
+        failure -> MayflyCache.NO_KEY);
   }
 
   @Override
@@ -126,15 +146,19 @@ final class OutageStore<K, V> implements Store<K, V> {
       Expiry onCreate,
       Expiry onUpdate,
       List<String> tags) {
+    List<K> keys = List.of(key);
+    missed.offlineTickets.overtake(key);
     Reply<@Nullable Object> step =
-        afterMissed(
-            List.of(key), () -> store.write(key, value, condition, onCreate, onUpdate, tags));
-    return condition != WriteMode.ALWAYS ? step : orElse(step, () -> remember(key));
-  }
-
-  private @Nullable Object remember(K key) {
-    missed.add(key);
-    return null;
+        afterMissed(keys, () -> store.write(key, value, condition, onCreate, onUpdate, tags));
+    if (condition != WriteMode.ALWAYS) {
+      return step;
+    }
+    return orElse(
+        step,
+        failure -> {
+          remember(keys, failure);
+          return null;
+        });
   }
 
   @Override
@@ -144,9 +168,16 @@ final class OutageStore<K, V> implements Store<K, V> {
       Expiry onCreate,
       Expiry onUpdate,
       List<String> tags) {
+    keys.forEach(missed.offlineTickets::overtake);
     return orElse(
         afterMissed(keys, () -> store.writeAll(keys, values, onCreate, onUpdate, tags)),
-        () -> keys.stream().map(this::remember).toArray());
+        failure -> {
+          Split split = new Split(keys, failure);
+          remember(split.unavailable(keys), failure);
+          @Nullable Object[] rest = split.available(Arrays.asList(values)).toArray();
+          return split.repeat(
+              () -> writeAll(split.available(keys), rest, onCreate, onUpdate, tags));
+        });
   }
 
   @Override
@@ -156,16 +187,13 @@ final class OutageStore<K, V> implements Store<K, V> {
 
   @Override
   public @Nullable Claim<K> claim(K key, boolean wait) {
+    missed.offlineTickets.overtake(key);
     try {
-      if (!missed.isEmpty()) {
-        missed.sendFor(List.of(key));
-      }
+      missed.sendFor(List.of(key));
       return tolerant(store.claim(key, wait));
     } catch (StoreFailure e) {
-      if (!bypasses(e)) {
-        throw e;
-      }
-      return new OfflineClaim<>(this, waits, key, () -> missed.add(key));
+      bypass(e);
+      return new OfflineClaim<>(this, waits, key, () -> remember(List.of(key), e));
     }
   }
 
@@ -174,8 +202,8 @@ final class OutageStore<K, V> implements Store<K, V> {
       claim.tolerate(
           failure -> {
             boolean bypasses = bypasses(failure);
-            if (bypasses) {
-              missed.add(claim.key());
+            if (bypasses && failure.outcome() != Outcome.WRITTEN) {
+              remember(List.of(claim.key()), failure);
             }
             return bypasses;
           });
@@ -190,7 +218,14 @@ final class OutageStore<K, V> implements Store<K, V> {
             .map(
                 found ->
                     found instanceof Ticket<K> it ? new TolerantTicket(key, it, purpose) : found);
-    return orElse(lookup, () -> missed.offlineTickets.take(key, purpose));
+    return orElse(
+        lookup,
+        failure -> {
+          if (purpose == Ticket.Purpose.RELOAD) {
+            remember(List.of(key), failure);
+          }
+          return missed.offlineTickets.take(key, purpose);
+        });
   }
 
   @Override
@@ -201,6 +236,7 @@ final class OutageStore<K, V> implements Store<K, V> {
 
   @Override
   public long drop(Selection selection, Drop how) {
+    missed.offlineTickets.overtakeAll();
     try {
       return store.drop(selection, how);
     } catch (StoreFailure e) {
@@ -232,7 +268,48 @@ final class OutageStore<K, V> implements Store<K, V> {
     store.close();
   }
 
-  /** A ticket whose load may outlast the server. */
+  /** The keys of a bulk step that has failed, by whether a cluster's other primaries have them. */
+  private final class Split {
+    private final int size;
+    private final BitSet available = new BitSet();
+
+    Split(List<K> keys, StoreFailure failure) {
+      size = keys.size();
+      // No write is sent twice.
+      if (failure.isOutage() && failure.outcome() == Outcome.NOT_WRITTEN) {
+        IntStream.range(0, size).filter(i -> isAvailable(keys.get(i))).forEach(available::set);
+      }
+      if (available.cardinality() == size) {
+        // Nothing tells which of them failed.
+        available.clear();
+      }
+    }
+
+    private boolean isAvailable(K key) {
+      String name = store.nameAtOnce(key);
+      return name != null && store.isAvailable(name);
+    }
+
+    <T extends @Nullable Object> List<T> available(List<T> items) {
+      return available.stream().mapToObj(items::get).toList();
+    }
+
+    List<K> unavailable(List<K> keys) {
+      return IntStream.range(0, size).filter(i -> !available.get(i)).mapToObj(keys::get).toList();
+    }
+
+    /** Runs a step on the available keys, and returns its results among nulls for the others. */
+    @Nullable Object[] repeat(Supplier<Reply<@Nullable Object[]>> step) {
+      @Nullable Object[] results = new Object[size];
+      if (!available.isEmpty()) {
+        var answers = Arrays.asList(step.get().await()).iterator();
+        available.stream().forEach(i -> results[i] = answers.next());
+      }
+      return results;
+    }
+  }
+
+  /** A ticket whose load may outlast the server. An invalidation that is sent first voids it. */
   private final class TolerantTicket extends Ticket<K> {
     private final K key;
     private final Ticket<K> ticket;
@@ -245,23 +322,19 @@ final class OutageStore<K, V> implements Store<K, V> {
       this.purpose = purpose;
     }
 
-    /** A write that has missed the server has overtaken the load, though its ticket stands. */
-    private boolean isOvertaken() {
-      return bypassed || missed.mayConcern(key);
-    }
-
     @Override
     public Reply<Redemption> redeem(
         Object value, Expiry onCreate, Expiry onUpdate, @Nullable List<String> tags) {
-      return isOvertaken()
-          ? Reply.of(Redemption.OVERTAKEN)
-          : orElse(ticket.redeem(value, onCreate, onUpdate, tags), this::giveUp);
+      return orElse(
+          afterMissed(List.of(key), () -> ticket.redeem(value, onCreate, onUpdate, tags)),
+          this::giveUp);
     }
 
-    private Redemption giveUp() {
+    private Redemption giveUp(StoreFailure failure) {
       bypassed = true;
-      if (purpose == Purpose.RELOAD) {
-        missed.add(key);
+      if (purpose == Purpose.RELOAD || purpose == Purpose.REFRESH) {
+        // The entry is older than the result.
+        remember(List.of(key), failure);
       }
       return Redemption.OVERTAKEN;
     }
@@ -269,19 +342,17 @@ final class OutageStore<K, V> implements Store<K, V> {
     @Override
     public @Nullable Claim<K> claim(boolean wait) {
       try {
-        return isOvertaken() ? null : tolerant(ticket.claim(wait));
+        missed.sendFor(List.of(key));
+        return tolerant(ticket.claim(wait));
       } catch (StoreFailure e) {
-        if (!bypasses(e)) {
-          throw e;
-        }
-        giveUp();
+        giveUp(bypass(e));
         return null;
       }
     }
 
     @Override
     public boolean isVoid() {
-      return isOvertaken() || ticket.isVoid();
+      return bypassed || ticket.isVoid();
     }
 
     @Override

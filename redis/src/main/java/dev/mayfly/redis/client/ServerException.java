@@ -32,6 +32,11 @@ public final class ServerException extends StoreFailure {
     this.kind = kind;
   }
 
+  /** Makes one for trouble that passes by itself. */
+  public static ServerException outage(String problem, Outcome outcome, String advice) {
+    return new ServerException(Kind.OUTAGE, problem, outcome, advice, null);
+  }
+
   /**
    * Whether the trouble may pass by itself: a time-out, no connection, an open breaker, or a server
    * that is loading, busy or failing over. A wrong password, ACL or certificate is no outage.

@@ -28,7 +28,6 @@ final class Pauses {
     return pause;
   }
 
-  @SuppressWarnings("CollectionUndefinedEquality") // Identity is meant.
   private void end(CompletableFuture<?> pause) {
     running.remove(pause);
     pause.complete(null);

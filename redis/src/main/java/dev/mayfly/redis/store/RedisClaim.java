@@ -214,12 +214,15 @@ final class RedisClaim<K> extends Claim<K> {
     if (reply instanceof byte[]) {
       lastEvent = EventId.parse(reply);
     } else if (Scripts.metLease(reply) && sent != Change.NONE && !loading) {
-      throw new ServerException(
-          "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
-              .formatted(context.keyspace().cacheName),
-          Outcome.NOT_WRITTEN,
-          "Repeat the call if its writer or processor may run again, or raise mayfly.redis.lease.",
-          null);
+      var lost =
+          ServerException.outage(
+              "Cache '%s' lost its lease on a key while it was working on it, through a long pause, a restart or a failover."
+                  .formatted(context.keyspace().cacheName),
+              Outcome.NOT_WRITTEN,
+              "Repeat the call if its writer or processor may run again, or raise mayfly.redis.lease.");
+      if (!tolerated.test(lost)) {
+        throw lost;
+      }
     }
   }
 
@@ -246,7 +249,13 @@ final class RedisClaim<K> extends Claim<K> {
     EventLog<K> awaited = log;
     log = null;
     if (awaited != null) {
-      awaited.announce(lease.token, lastEvent, this::call);
+      try {
+        awaited.announce(lease.token, lastEvent, this::call);
+      } catch (ServerException e) {
+        if (!tolerated.test(e)) {
+          throw e;
+        }
+      }
     }
   }
 }

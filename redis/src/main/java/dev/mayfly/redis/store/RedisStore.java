@@ -6,9 +6,9 @@ import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Condition;
 import dev.mayfly.internal.store.ExpireCondition;
 import dev.mayfly.internal.store.Lookup;
+import dev.mayfly.internal.store.RemoteStore;
 import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Selection;
-import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.store.WriteMode;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A write without user code is one script. A script cannot wait, so one that finds its entry
  * leased does nothing and answers {@link #BUSY}.
  */
-final class RedisStore<K, V> implements Store<K, V> {
+final class RedisStore<K, V> implements RemoteStore<K, V> {
   final StoreContext<K, V> context;
   final LeaseKeeper keeper;
   final ClaimLeases claims;
@@ -297,6 +297,21 @@ final class RedisStore<K, V> implements Store<K, V> {
         reader.forgetAll();
       }
     }
+  }
+
+  @Override
+  public @Nullable String nameAtOnce(K key) {
+    return format.nameAtOnce(key);
+  }
+
+  @Override
+  public boolean isAvailable(String name) {
+    return keyspace.client.isAvailable(keyspace.command(CommandType.GET, name));
+  }
+
+  @Override
+  public void invalidate(List<String> names) {
+    new Removal(keyspace, reader::forget, Removal.NOBODY, Drop.ENTRIES).drop(names);
   }
 
   @Override

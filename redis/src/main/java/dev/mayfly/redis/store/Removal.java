@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Removal {
   /** Matches no claim's token. */
-  private static final String NOBODY = " ";
+  static final String NOBODY = " ";
 
   /** How the field of a load's ticket begins. */
   private static final String TICKET = "load ";
