@@ -108,7 +108,7 @@ final class Workers {
         future.whenComplete(
             (value, failure) -> {
               timer.cancel(false);
-              limited.remove(future);
+              var unusedName = limited.remove(future);
             });
     if (closed) {
       failAsClosed(future, cacheName);

@@ -89,9 +89,11 @@ final class TagIndex<K> {
   }
 
   @GuardedBy("this")
+  @SuppressWarnings("IdentityHashMapUsage")
   private void add(Node<K> node, List<String> tags) {
     if (peak == 0) {
-      tagsByNode = new IdentityHashMap<>();
+      // Nodes are equal only to themselves, and this map has no entry objects.
+ tagsByNode = new IdentityHashMap<>();
       nodesByTag = new HashMap<>();
     }
     peak = Math.max(peak, tagsByNode.size() + 1);

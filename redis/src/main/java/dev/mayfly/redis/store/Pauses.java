@@ -29,7 +29,7 @@ final class Pauses {
   }
 
   private void end(CompletableFuture<?> pause) {
-    running.remove(pause);
+    boolean unused = running.remove(pause);
     pause.complete(null);
   }
 
