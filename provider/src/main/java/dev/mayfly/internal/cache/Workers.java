@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The threads on which one manager runs user code. No thread or pool exists until it is needed. */
+@SuppressWarnings("CollectionUndefinedEquality") // Futures are kept by their identity.
 final class Workers {
   private static final int MAX_LOADERS = 32;
   private static final int MAX_WAITERS = 64;
@@ -108,7 +109,7 @@ final class Workers {
         future.whenComplete(
             (value, failure) -> {
               timer.cancel(false);
-              var unusedName = limited.remove(future);
+              limited.remove(future);
             });
     if (closed) {
       failAsClosed(future, cacheName);

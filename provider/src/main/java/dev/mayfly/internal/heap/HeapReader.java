@@ -333,7 +333,10 @@ abstract class HeapReader<K, V> implements Store<K, V> {
       return occupancy.tags.nodesWith(tagged.tag());
     } else if (selection instanceof Glob glob) {
       Predicate<@Nullable Object> matcher = glob.matcher();
-      return () -> StreamSupport.stream(table.spliterator(), false).filter(node -> matcher.test(node.key)).iterator();
+      return () ->
+          StreamSupport.stream(table.spliterator(), false)
+              .filter(node -> matcher.test(node.key))
+              .iterator();
     }
     return table;
   }

@@ -93,7 +93,7 @@ final class TagIndex<K> {
   private void add(Node<K> node, List<String> tags) {
     if (peak == 0) {
       // Nodes are equal only to themselves, and this map has no entry objects.
- tagsByNode = new IdentityHashMap<>();
+      tagsByNode = new IdentityHashMap<>();
       nodesByTag = new HashMap<>();
     }
     peak = Math.max(peak, tagsByNode.size() + 1);

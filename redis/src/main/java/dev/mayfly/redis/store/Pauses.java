@@ -28,8 +28,9 @@ final class Pauses {
     return pause;
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Futures are kept by their identity.
   private void end(CompletableFuture<?> pause) {
-    boolean unused = running.remove(pause);
+    running.remove(pause);
     pause.complete(null);
   }
 
