@@ -46,6 +46,7 @@ final class OutageHealth implements Supplier<Object> {
     SettingInForce onOutage =
         SettingInForce.of(ContextManager.configurationOf(cache)).get("on-outage");
     return onOutage != null
+        && !ContextManager.configurationOf(cache).isBroadcastEnabled()
         && onOutage.value().equals("fail")
         && !onOutage.origin().equals(SettingInForce.CODE);
   }

@@ -84,6 +84,17 @@ final class OutageHealthTest {
   }
 
   @Test
+  void cacheThatBroadcastsFailsNoCallerAndSoOnlyDegrades() {
+    runner
+        .withPropertyValues(
+            "mayfly.redis.uri=redis://" + RedisServer.HOST + ":" + RedisServer.freePort(),
+            "mayfly.redis.timeout=200ms",
+            "mayfly.defaults.on-outage=fail",
+            "mayfly.caches.books.broadcast=true")
+        .run(context -> awaitStatus(context, "DEGRADED"));
+  }
+
+  @Test
   void indicatorCanBeTurnedOff() {
     runner
         .withPropertyValues("management.health.mayfly.enabled=false")
