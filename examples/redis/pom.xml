@@ -12,7 +12,7 @@
 
   <artifactId>mayfly-example-redis</artifactId>
   <name>Mayfly example: Redis</name>
-  <description>Two processes that share one rate limit.</description>
+  <description>Two processes that share one rate limit, and heap caches that broadcast.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -25,6 +25,13 @@
       <groupId>dev.mayfly</groupId>
       <artifactId>mayfly-redis</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-jcache</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

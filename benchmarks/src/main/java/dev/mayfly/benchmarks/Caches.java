@@ -34,6 +34,9 @@ final class Caches {
   /** The system property that tells a forked JVM where the harness's server listens. */
   static final String REDIS_URI = "benchmarks.redis";
 
+  /** The system property by which JVMs that broadcast to each other share a namespace. */
+  static final String NAMESPACE = "benchmarks.namespace";
+
   private static final AtomicInteger CREATED = new AtomicInteger();
 
   private Caches() {}
@@ -65,6 +68,15 @@ final class Caches {
     }
     if (setup.has(Feature.HZ_1000)) {
       properties.setProperty("mayfly.hz", "1000");
+    }
+    if (setup.has(Feature.BROADCAST)) {
+      properties.setProperty("mayfly.redis.uri", System.getProperty(REDIS_URI));
+      // Its own, since a JVM that ends without closing has the namespace's caches emptied.
+      properties.setProperty(
+          "mayfly.redis.namespace",
+          System.getProperty(NAMESPACE, "jvm-" + ProcessHandle.current().pid()));
+      properties.setProperty("mayfly.redis.timeout", "30s");
+      properties.setProperty("mayfly.defaults.broadcast", "true");
     }
     if (setup.has(Feature.REDIS)) {
       properties.setProperty("mayfly.redis.uri", System.getProperty(REDIS_URI));

@@ -53,6 +53,7 @@ final class Catalog {
     TABLES.put("by-value", byValue());
     TABLES.put("copies", copies());
     TABLES.put("frameworks", frameworks());
+    TABLES.put("broadcast", broadcast());
     TABLES.put("redis", redis());
     TABLES.put("spring-redis", springRedis());
     TABLES.put("codecs", codecs());
@@ -276,6 +277,16 @@ final class Catalog {
                 "Hibernate find, on mayfly-hibernate",
                 HibernateApplication::findWithOwnFactory)
             .warmUpTimes(4));
+  }
+
+  private static List<Row> broadcast() {
+    return Stream.of(
+            alone("plain-get", "get, eternal", repeat(GET)),
+            alone("broadcast-get", "get, eternal, broadcast", repeat(GET, Feature.BROADCAST)),
+            alone("plain-get-ttl", "get, TTL", repeat(GET, TTL)),
+            alone("broadcast-get-ttl", "get, TTL, broadcast", repeat(GET, TTL, Feature.BROADCAST)))
+        .map(row -> row.warmUpTimes(2).targets())
+        .toList();
   }
 
   private static List<Row> redis() {

@@ -23,6 +23,8 @@ enum Feature {
   CACHED_CLOCK,
   /** Mayfly runs with {@code hz = 1000}. */
   HZ_1000,
+  /** Mayfly broadcasts its changes. */
+  BROADCAST,
   REDIS,
   NEAR_CACHE
 }

@@ -71,7 +71,9 @@ public final class Main implements Callable<Integer> {
 
   private void provideRedisOrSkip(List<Fork> forks) throws IOException, InterruptedException {
     Predicate<Fork> needsRedis =
-        fork -> fork.measurement() instanceof Row row && row.workload.needsRedis();
+        fork ->
+            fork.measurement().equals(Probe.BROADCAST_DELAY)
+                || (fork.measurement() instanceof Row row && row.workload.needsRedis());
     if (forks.stream().noneMatch(needsRedis)) {
       return;
     }

@@ -132,6 +132,15 @@ record Probe(
           restart("restart-save", "Putting 1,000,000 entries and closing, ms", Restart::saveMillis),
           restart("restart-load", "Opening and getting each once, ms", Restart::loadMillis));
 
+  static final Probe BROADCAST_DELAY =
+      new Probe(
+          "broadcast-delay",
+          "From a put to REMOVED in another process, 99th percentile, ms",
+          5,
+          256,
+          ALONE,
+          contender -> BroadcastDelay.millis());
+
   static final Map<String, List<Probe>> TABLES =
       new TreeMap<>(
           Map.of(
@@ -143,6 +152,8 @@ record Probe(
               MEMORY,
               "codec-bytes",
               CODEC_BYTES,
+              "broadcast-delay",
+              List.of(BROADCAST_DELAY),
               "restarts",
               RESTARTS));
 
@@ -157,7 +168,7 @@ record Probe(
           HitRatio::onTraces);
 
   static final List<Probe> ALL =
-      Stream.of(EXPIRY, STALLS, MEMORY, CODEC_BYTES, RESTARTS, List.of(HIT_RATIO))
+      Stream.of(EXPIRY, STALLS, MEMORY, CODEC_BYTES, RESTARTS, List.of(BROADCAST_DELAY, HIT_RATIO))
           .flatMap(List::stream)
           .toList();
 

@@ -8,7 +8,9 @@ interface Workload {
   Fixture open(Contender contender);
 
   default boolean needsRedis() {
-    return this instanceof CacheWorkload cache && cache.features().contains(Feature.REDIS);
+    return this instanceof CacheWorkload cache
+        && (cache.features().contains(Feature.REDIS)
+            || cache.features().contains(Feature.BROADCAST));
   }
 
   /** A workload that is ready to be called. */

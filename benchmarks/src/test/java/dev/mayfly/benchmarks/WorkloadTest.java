@@ -19,7 +19,7 @@ final class WorkloadTest {
 
   static Stream<Arguments> heapWorkloads() {
     return Catalog.rows().stream()
-        .filter(row -> row.workload instanceof CacheWorkload && !row.has(Feature.REDIS))
+        .filter(row -> row.workload instanceof CacheWorkload && !row.workload.needsRedis())
         .flatMap(
             row ->
                 row.contenders().stream()

@@ -1,0 +1,26 @@
+package dev.mayfly.examples.redis;
+
+import dev.mayfly.Lifetime;
+import dev.mayfly.MayflyCache;
+import java.util.Map;
+import javax.cache.CacheManager;
+
+/** One instance's prices. Only {@code broadcast.conf} knows that there are others. */
+final class Prices {
+  private final MayflyCache<String, Long> cache;
+  private final Map<String, Long> database;
+
+  Prices(CacheManager manager, Map<String, Long> database) {
+    cache = MayflyCache.of(manager.getCache("prices", String.class, Long.class));
+    this.database = database;
+  }
+
+  Long find(String product) {
+    return cache.computeIfAbsent(product, Lifetime.DEFAULT, database::get);
+  }
+
+  void change(String product, long price) {
+    database.put(product, price);
+    cache.remove(product);
+  }
+}
