@@ -123,6 +123,56 @@ final class ClusterTest {
   }
 
   @Test
+  void tagsAndPatternsReachEveryPrimary() {
+    var cache = open(COUNTS);
+    cache.tagged("a", "{b}").putAll(ENTRIES);
+
+    assertThat(cache.keys("1*")).hasSize(111);
+    assertThat(cache.invalidateMatching("1*")).isEqualTo(111);
+    assertThat(cache.invalidateTag("{b}")).isEqualTo(889);
+    assertThat(cluster.admins.subList(0, 3)).allMatch(admin -> admin.dbSize() == 0);
+  }
+
+  @Test
+  void slidingReadsGoOnWhileTheirSlotMoves() {
+    var cache = open(COUNTS.withExpireAfterAccess(Duration.ofHours(1)));
+    cache.putAll(ENTRIES);
+    int slot = (int) cluster.admins.get(1).clusterKeySlot(anEntryOn(1));
+
+    cluster.migrate(
+        slot,
+        1,
+        2,
+        () -> {
+          long now = System.currentTimeMillis();
+          Waiting.until(now);
+          assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+          assertThat(ENTRIES.keySet()).allMatch(key -> cache.pexpireTime(key) > now + 3_600_000);
+        });
+  }
+
+  @Test
+  void taggedEntriesAreReadWhileTheirSlotMovesAndInvalidatedAfterwards() {
+    var near = open(COUNTS.withNearCacheMaxEntries(1));
+    near.tagged("a").putAll(ENTRIES);
+    int slot = (int) cluster.admins.get(1).clusterKeySlot(anEntryOn(1));
+    List<CompletableFuture<Long>> invalidations = new ArrayList<>();
+
+    cluster.migrate(
+        slot,
+        1,
+        2,
+        () -> {
+          assertThat(near).hasSize(1000);
+          assertThat(near.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+          invalidations.add(near.async().invalidateTag("a"));
+        });
+
+    assertThat(invalidations.get(0).join()).isEqualTo(1000);
+    assertThat(cluster.admins.subList(0, 3)).allMatch(admin -> admin.dbSize() == 0);
+  }
+
+  @Test
   void stalledPrimaryCostsNoLeaseOnAnother() {
     var cache =
         instances.cache(

@@ -9,7 +9,6 @@ import static dev.mayfly.redis.Waiting.holdKey;
 import static dev.mayfly.redis.Waiting.inBackground;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.ByteBuffer;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.Lifetime;
@@ -20,6 +19,7 @@ import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingSource;
 import dev.mayfly.testing.RedisServer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -23,7 +23,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.cache.expiry.AccessedExpiryPolicy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +101,8 @@ final class InvalidationTest {
   void tagsAreAnyText() {
     var cache = open(COUNTS);
     List<String> tags =
-        List.of("", "?", "*", "\ud800", "\udc00", "😀", "}:{", "a\0b", "a b|", "\ud800".repeat(256));
+        List.of(
+            "", "?", "*", "\ud800", "\udc00", "😀", "}:{", "a\0b", "a b|", "\ud800".repeat(256));
     tags.forEach(tag -> cache.tagged(tag).put("k" + tags.indexOf(tag), 1L));
     String[] most =
         IntStream.range(0, 64).mapToObj(n -> "€".repeat(255) + (char) n).toArray(String[]::new);
@@ -152,9 +152,7 @@ final class InvalidationTest {
 
   @Test
   void indexFollowsTheDeadlineOfItsEntry() {
-    var cache =
-        open(
-            COUNTS.withExpireAfterAccess(Duration.ofHours(1)));
+    var cache = open(COUNTS.withExpireAfterAccess(Duration.ofHours(1)));
     cache.tagged("a").put("k", 1L);
     String index = indexes().iterator().next();
     List<Runnable> moves =
@@ -179,7 +177,8 @@ final class InvalidationTest {
       String prefix = round + ":";
       cache
           .tagged("a")
-          .putAll(IntStream.range(0, 300).boxed().collect(Collectors.toMap(n -> prefix + n, n -> 1L)));
+          .putAll(
+              IntStream.range(0, 300).boxed().collect(Collectors.toMap(n -> prefix + n, n -> 1L)));
       admin.del(admin.keys("*:entry:*").toArray(String[]::new));
     }
 
@@ -286,6 +285,24 @@ final class InvalidationTest {
     loads.forEach(Runnable::run);
 
     assertThat(loader.keys("*")).containsExactly("order:1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void entryWhoseKeyDoesNotFitSurvivesReadsButNoRemoval(boolean listening) {
+    var otherVersion = open(UNTYPED);
+    var cache = open(listening);
+    List<Runnable> removals = List.of(cache::removeAll, () -> cache.invalidateTag("a"));
+
+    for (Runnable removal : removals) {
+      otherVersion.tagged("a").putAll(Map.of(1, 1L, List.of(1), 1L, "k", 1L));
+      assertThat(cache).hasSize(1);
+      assertThat(cache.keys("*")).hasSize(1);
+      assertThat(otherVersion).hasSize(3);
+
+      removal.run();
+      assertThat(otherVersion).isEmpty();
+    }
   }
 
   @Test

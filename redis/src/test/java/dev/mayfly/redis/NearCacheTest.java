@@ -55,7 +55,8 @@ final class NearCacheTest {
 
   /** Takes the server's invalidations out, and lets its heartbeats through. */
   private void loseInvalidations() {
-    relay.rewriteReplies = text -> text.replace(":v1:entry:", ":v1:other:");
+    relay.rewriteReplies =
+        text -> text.contains("invalidate") ? text.replace(":v1:entry:", ":v1:other:") : text;
   }
 
   @Test

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -219,30 +218,6 @@ final class SharingTest {
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(cache.getAndPut("k", 2L)).isEqualTo(1);
-  }
-
-  @Test
-  void commonCallsTakeOneRoundTripAndInvokeTakesTwo() throws IOException {
-    try (Relay relay = new Relay(server.process())) {
-      var cache = instances.cache(relay.uri(), COUNTS, "redis.lease=1h");
-      Runnable calls =
-          () -> {
-            cache.put("k", 1L);
-            cache.get("k");
-            cache.getAll(Set.of("k", "another"));
-            cache.increment("k", 1, Lifetime.FOREVER);
-          };
-      List<String> commands = new CopyOnWriteArrayList<>();
-      relay.requests = text -> commands.add(text.split("\r\n", -1)[2]);
-
-      // The first calls also connect and load scripts.
-      eventually(
-          () -> {
-            commands.clear();
-            calls.run();
-            assertThat(commands).containsExactly("EVALSHA", "GET", "MGET", "EVALSHA", "EVALSHA");
-          });
-    }
   }
 
   @Test

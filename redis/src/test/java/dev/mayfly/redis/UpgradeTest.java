@@ -170,6 +170,23 @@ final class UpgradeTest {
   }
 
   @Test
+  void asynchronousCallerDoesNotWaitForTheMove() {
+    var cache = open("renamed").async();
+    var key = new Customer(2L, "Robert");
+    List<CompletableFuture<?>> calls;
+
+    server.process().signal("STOP");
+    try {
+      calls = List.of(cache.get(key), cache.pttl(key), cache.setIfAbsent(key, 0, Lifetime.DEFAULT));
+      assertThat(calls).noneMatch(CompletableFuture::isDone);
+    } finally {
+      server.process().signal("CONT");
+    }
+
+    assertThat(calls).<Object>map(CompletableFuture::join).containsExactly("for ever", -1L, false);
+  }
+
+  @Test
   void removalDuringAnOutageBeforeTheMoveStillCounts() {
     var cache = open("renamed", "defaults.on-outage=bypass", "redis.timeout=1s");
     server.process().signal("STOP");

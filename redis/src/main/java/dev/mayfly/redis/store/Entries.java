@@ -5,7 +5,6 @@ import dev.mayfly.redis.client.Scan;
 import dev.mayfly.redis.format.Format;
 import dev.mayfly.redis.store.Keyspace.Snapshot;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;

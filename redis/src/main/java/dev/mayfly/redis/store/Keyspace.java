@@ -1,6 +1,5 @@
 package dev.mayfly.redis.store;
 
-import dev.mayfly.StoreUnavailableException.Outcome;
 import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.client.Client;
@@ -9,10 +8,8 @@ import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.client.Scan;
 import dev.mayfly.redis.client.Script;
-import dev.mayfly.redis.client.ServerException;
 import dev.mayfly.redis.client.Servers;
 import dev.mayfly.redis.format.Layout;
-import dev.mayfly.redis.format.Layout.Part;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -92,10 +89,7 @@ final class Keyspace {
   }
 
   Reply<List<Snapshot>> snapshots(List<String> names) {
-    List<Request> reads =
-        names.stream()
-            .map(name -> onKeyAlone(Scripts.READ, name))
-            .toList();
+    List<Request> reads = names.stream().map(name -> onKeyAlone(Scripts.READ, name)).toList();
     return replyOf(client.sendAll(reads))
         .then(replies -> replies.stream().map(reply -> snapshot(Replies.list(reply))).toList());
   }

@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class NearCache implements Reader, Watcher {
   private static final long FOREVER_NANOS = Long.MAX_VALUE / 2;
 
-  /** No invalidation says that the server has evicted a tag's index, which only a read finds out. */
+  /**
+   * No invalidation says that the server has evicted a tag's index, which only a read finds out.
+   */
   private static final long TAGGED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Keyspace keyspace;

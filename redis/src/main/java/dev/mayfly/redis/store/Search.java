@@ -68,7 +68,10 @@ final class Search<K> {
     Predicate<Integer> isWhole = bucket -> Replies.list(first.get(bucket)).size() < FIRST_NAMES;
     List<Integer> buckets = IntStream.range(0, Layout.BUCKETS).boxed().toList();
     List<String> small =
-        buckets.stream().filter(isWhole).flatMap(b -> Replies.texts(first.get(b)).stream()).toList();
+        buckets.stream()
+            .filter(isWhole)
+            .flatMap(b -> Replies.texts(first.get(b)).stream())
+            .toList();
     Iterator<List<String>> large =
         new Pages<>(
             buckets.stream().filter(isWhole.negate()).iterator(),

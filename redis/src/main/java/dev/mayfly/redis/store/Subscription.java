@@ -40,7 +40,9 @@ final class Subscription<K> implements Watcher, Routine.Task {
   /** How long events are logged after a renewal: a round of idle turns, and over a minute more. */
   private static final long TERM_MILLIS = TimeUnit.MINUTES.toMillis(3);
 
-  /** A bucket that is found this close to its end, as 0.1.0 leaves it, does not wait for its turn. */
+  /**
+   * A bucket that is found this close to its end, as 0.1.0 leaves it, does not wait for its turn.
+   */
   private static final long SHORT_TERM_MILLIS = TimeUnit.MINUTES.toMillis(1);
 
   /** This reader's field in each control hash. */

@@ -7,7 +7,6 @@ import dev.mayfly.redis.client.Backoff;
 import dev.mayfly.redis.client.Replies;
 import dev.mayfly.redis.client.Request;
 import dev.mayfly.redis.format.Stored;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

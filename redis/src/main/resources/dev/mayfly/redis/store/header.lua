@@ -13,12 +13,15 @@ local function tagSection(record)
   return length and at + 6 or at, length and at + 5 + length or at - 1
 end
 
--- Returns a record's tags as a set, or false if it has none.
+-- Returns a record's tags as a set, or false if it has none or is damaged.
 local function tagsIn(record)
   local at, last = tagSection(record)
   local tags = at <= last and {}
   while at <= last do
-    local length = tonumber(string.match(record, '^%d%d%d', at) or last)
+    local length = string.match(record, '^%d%d%d', at)
+    if not length then
+      return false
+    end
     tags[string.sub(record, at + 3, at + 2 + length)] = true
     at = at + 3 + length
   end
