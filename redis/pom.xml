@@ -27,6 +27,14 @@
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>
+      <exclusions>
+        <!-- Only parts of Lettuce that Mayfly leaves off need it. Netty would find it, and make it
+             print a complaint in each application that has no SLF4J binding. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- For codec = json, which takes either. -->
     <dependency>
