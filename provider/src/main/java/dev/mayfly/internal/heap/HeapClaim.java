@@ -239,7 +239,7 @@ final class HeapClaim<K> extends Claim<K> {
       }
     } finally {
       if (NodeState.is(state, AWAITED)) {
-        HeapReader.RELEASES.fire(node, null);
+        store.releases.fire(node, null);
       }
     }
   }

@@ -42,7 +42,10 @@ abstract class HeapReader<K, V> implements Store<K, V> {
   private static final int SPINS_BEFORE_PARKING = 80;
 
   /** Tells those who have set a node's {@code AWAITED} that its claim has ended. */
-  static final Signals RELEASES = new Signals();
+  final Signals releases = new Signals();
+
+  /** Tells those who wait for a node's load how it ended. */
+  final Signals outcomes = new Signals();
 
   final Table<K> table;
   final Occupancy<K> occupancy;
@@ -298,7 +301,7 @@ abstract class HeapReader<K, V> implements Store<K, V> {
     Node<K> node = table.find(key, Table.hash(key));
     return node == null
         ? CompletableFuture.completedFuture(null)
-        : RELEASES.listen(node, node::markAwaited);
+        : releases.listen(node, node::markAwaited);
   }
 
   @Override

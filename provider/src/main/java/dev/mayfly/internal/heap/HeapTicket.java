@@ -8,7 +8,6 @@ import static dev.mayfly.internal.heap.NodeState.TICKET;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Reply;
-import dev.mayfly.internal.store.Signals;
 import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.time.Expiry;
 import java.util.List;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * again. LinearizabilityTest covers the races.
  */
 final class HeapTicket<K> extends Ticket<K> {
-  private static final Signals OUTCOMES = new Signals();
   private static final Reply<Redemption> STORED = Reply.of(Redemption.STORED);
   private static final Reply<Redemption> OVERTAKEN = Reply.of(Redemption.OVERTAKEN);
 
@@ -102,7 +100,7 @@ final class HeapTicket<K> extends Ticket<K> {
     } else if (purpose == Purpose.REFRESH) {
       return new Lookup.Busy<>();
     } else if (NodeState.is(state, LOADING)) {
-      return join(node);
+      return join(store, node);
     }
     store.occupancy.tryDropPlaceholder(node, state);
     return null;
@@ -119,15 +117,15 @@ final class HeapTicket<K> extends Ticket<K> {
     } else if (purpose == Purpose.REFRESH && (loading || node.refreshAt() > store.clock.now())) {
       return new Lookup.Busy<>();
     } else if (loading) {
-      return join(node);
+      return join(store, node);
     }
     var ticket = new HeapTicket<>(store, key, node, purpose, /* absent= */ false, /* held= */ true);
     return node.trySetState(state, state | TICKET | LOADING) ? ticket : null;
   }
 
-  private static <K> Lookup<K> join(Node<K> node) {
+  private static <K> Lookup<K> join(HeapStore<K, ?> store, Node<K> node) {
     return new Lookup.Loading<>(
-        node, OUTCOMES.listen(node, () -> NodeState.is(node.settledState(), LOADING)));
+        node, store.outcomes.listen(node, () -> NodeState.is(node.settledState(), LOADING)));
   }
 
   private boolean isGood(long state) {
@@ -212,7 +210,7 @@ final class HeapTicket<K> extends Ticket<K> {
       }
     } finally {
       if (awaited) {
-        OUTCOMES.fire(node, outcome);
+        store.outcomes.fire(node, outcome);
       }
     }
   }
