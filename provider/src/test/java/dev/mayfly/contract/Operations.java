@@ -45,10 +45,10 @@ final class Operations {
   static final Duration LATER = Duration.ofHours(9);
   static final Instant FAR = Instant.parse("2200-01-01T00:00:00.123Z");
 
-  private static final Set<String> KEYS = Set.of(KEY);
-  private static final Lifetime SOON = Lifetime.of(EARLIER);
+  static final Set<String> KEYS = Set.of(KEY);
+  static final Lifetime SOON = Lifetime.of(EARLIER);
   private static final Lifetime PAST = Lifetime.until(Instant.ofEpochSecond(1));
-  private static final String NOTHING = "-";
+  static final String NOTHING = "-";
 
   private static final List<Operation> READS =
       List.of(
@@ -297,6 +297,20 @@ final class Operations {
               """
               absent        | ArithmeticException | -        |           |               | miss
               live          | 1                   | 1 access |           |               | hit
+              """),
+          Operation.of(
+              "computeAllIfAbsent",
+              cache -> cache.computeAllIfAbsent(KEYS, SOON, keys -> Map.of(KEY, 2L)),
+              """
+              absent        | {k=2} | 2 5m     | write k=2 | CREATED k=2   | miss, put, load
+              live          | {k=1} | 1 access |           |               | hit
+              """),
+          Operation.of(
+              "computeAllIfAbsent that finds nothing",
+              cache -> cache.computeAllIfAbsent(KEYS, SOON, keys -> Map.of()),
+              """
+              absent        | {}    | -        |           |               | miss
+              live          | {k=1} | 1 access |           |               | hit
               """));
 
   private static final List<Operation> REMOVALS =
@@ -342,6 +356,20 @@ final class Operations {
               """
               absent        | -     | -        |             |               |
               live          | -     | -        | deleteAll k | REMOVED k=1   | removal
+              """),
+          Operation.of(
+              "invalidateMatching",
+              cache -> cache.invalidateMatching("?"),
+              """
+              absent        | 0     | -        |           |               |
+              live          | 1     | -        |           | REMOVED k=1   | removal
+              """),
+          Operation.of(
+              "invalidateMatching of other keys",
+              cache -> cache.invalidateMatching("k?"),
+              """
+              absent        | 0     | -        |           |               |
+              live          | 0     | 1 kept   |           |               |
               """),
           Operation.of(
               "clear",
@@ -635,6 +663,14 @@ final class Operations {
   private Operations() {}
 
   static Stream<Operation> all() {
+    return Stream.concat(blocking(), AsyncOperations.all());
+  }
+
+  static Operation named(String name) {
+    return blocking().filter(operation -> operation.name().equals(name)).findAny().orElseThrow();
+  }
+
+  private static Stream<Operation> blocking() {
     return Stream.of(READS, WRITES, REMOVALS, DEADLINES, PROCESSORS).flatMap(List::stream);
   }
 
@@ -682,11 +718,11 @@ final class Operations {
     return seen;
   }
 
-  private static Object sign(long reply) {
+  static Object sign(long reply) {
     return reply > 0 ? "positive" : reply;
   }
 
-  private static Long fail() {
+  static Long fail() {
     throw new ArithmeticException("The caller's code failed.");
   }
 }

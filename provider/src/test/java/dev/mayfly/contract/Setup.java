@@ -23,6 +23,7 @@ public enum Setup {
   SYNCHRONOUS_LISTENER(Policy.CREATE, Feature.SYNCHRONOUS),
   ASYNCHRONOUS_LISTENER(Policy.ACCESS, Feature.ASYNCHRONOUS),
   EVERY_CALLBACK(Policy.CUSTOM, Feature.SOURCE, Feature.SYNCHRONOUS),
+  TAGGED_WITH_REFRESH(Policy.WRITE, Feature.TAGGED, Feature.REFRESH),
   BY_REFERENCE(Policy.ACCESS, Feature.BY_REFERENCE),
   BY_REFERENCE_WITH_EVERY_CALLBACK(
       Policy.CUSTOM, Feature.BY_REFERENCE, Feature.SOURCE, Feature.SYNCHRONOUS),
@@ -34,6 +35,9 @@ public enum Setup {
     SOURCE,
     SYNCHRONOUS,
     ASYNCHRONOUS,
+    TAGGED,
+    /** Nothing becomes due during a trial. */
+    REFRESH,
     BY_REFERENCE,
     MAX_ENTRIES,
     MAX_WEIGHT,
@@ -97,6 +101,9 @@ public enum Setup {
       base = base.withMaxWeight(100, (key, value) -> value.intValue());
     } else if (has(Feature.NO_EVICTION)) {
       base = base.withMaxEntries(1).withEviction(false);
+    }
+    if (has(Feature.REFRESH)) {
+      base = base.withRefreshAfterFraction(0.9);
     }
     Duration ttl = lifetimeAfter("create");
     return switch (policy) {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
+import dev.mayfly.MayflyConfiguration.RefreshBy;
 import dev.mayfly.MayflyEntry;
 import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RecordingSource;
@@ -114,6 +115,63 @@ public abstract class StoreContract {
     assertThat(cache.statistics().hits()).isEqualTo(1);
     assertThat(cache.statistics().misses()).isEqualTo(4);
     assertThat(contents(cache)).containsOnlyKeys("live", "dead", "a", "b");
+  }
+
+  @Test
+  protected void computeAllIfAbsentAsksOnceForTheMissesAndWritesThemTogether() {
+    var cache = mixed();
+    List<Set<String>> asked = new ArrayList<>();
+
+    Map<String, Long> values =
+        cache.computeAllIfAbsent(
+            Set.of("live", "dead", "a", "unknown"),
+            Lifetime.DEFAULT,
+            keys -> {
+              asked.add(keys);
+              return Map.of("dead", 2L, "a", 3L, "live", 4L, "unasked", 5L);
+            });
+
+    assertThat(values).isEqualTo(Map.of("live", 1L, "dead", 2L, "a", 3L));
+    assertThat(asked).containsExactly(Set.of("dead", "a", "unknown"));
+    assertThat(source.drain()).containsExactly("writeAll a=3 dead=2");
+    assertThat(contents(cache)).isEqualTo(values);
+  }
+
+  @Test
+  protected void invalidateTagDropsAndCountsOnlyTheLiveEntriesThatCarryIt() {
+    var cache = mixed();
+    cache.tagged("t", "u").putAll(Map.of("a", 1L, "b", 1L));
+    cache.tagged("t").set("gone", 1L, Lifetime.of(Duration.ofMillis(1)));
+    cache.tagged("u").put("b", 2L);
+    pass(Duration.ofMillis(2));
+    source.drain();
+
+    assertThat(cache.invalidateTag("t")).isOne();
+
+    assertThat(cache.keys("*")).containsExactlyInAnyOrder("live", "b");
+    assertThat(source.drain()).isEmpty();
+    assertThat(cache.statistics().removals()).isOne();
+  }
+
+  @Test
+  protected void refreshUpdatesOrDropsEachDueEntryWithoutTheWriter() {
+    var refreshing = PLAIN.withExpireAfterWrite(HOUR).withRefreshAfterWrite(Duration.ofMillis(1));
+    var cache = create(source.behind(refreshing.withRefreshBy(RefreshBy.CALLER)));
+    cache.tagged("t").putAll(Map.of("a", 1L, "unknown", 1L));
+    long oldDeadline = cache.pexpireTime("a");
+    var listener = new RecordingListener<String, Long>();
+    cache.registerCacheEntryListener(listener.synchronous());
+    source.drain();
+    pass(Duration.ofMillis(2 + toleranceMillis()));
+
+    assertThat(cache.getAll(Set.of("a", "unknown"))).isEqualTo(Map.of("a", 7L));
+
+    assertThat(source.drain()).containsExactly("loadAll a unknown");
+    assertThat(listener.drain()).containsExactlyInAnyOrder("UPDATED a=1>7", "REMOVED unknown=1");
+    assertThat(cache.pexpireTime("a")).isGreaterThan(oldDeadline);
+    assertThat(cache.statistics().hits()).isEqualTo(2);
+    assertThat(cache.statistics().refreshes()).isEqualTo(2);
+    assertThat(cache.invalidateTag("t")).isOne();
   }
 
   @Test

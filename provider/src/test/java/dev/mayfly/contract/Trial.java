@@ -35,6 +35,7 @@ final class Trial implements AutoCloseable {
   }
 
   private static final long LAST_VALUE = 99;
+  private static final String TAG = "t";
 
   private final StoreContract store;
   private final Setup setup;
@@ -53,7 +54,9 @@ final class Trial implements AutoCloseable {
     this.setup = setup;
     this.before = before;
     var configuration = setup.configuration(policyCalls::add);
-    cache = store.create(setup.has(Feature.SOURCE) ? source.behind(configuration) : configuration);
+    var whole =
+        store.create(setup.has(Feature.SOURCE) ? source.behind(configuration) : configuration);
+    cache = setup.has(Feature.TAGGED) ? whole.tagged(TAG) : whole;
     if (setup.has(Feature.SYNCHRONOUS)) {
       cache.registerCacheEntryListener(listener.synchronous());
     } else if (setup.has(Feature.ASYNCHRONOUS)) {
@@ -85,6 +88,9 @@ final class Trial implements AutoCloseable {
     assertThat(cache.size()).as("size after one more write").isEqualTo(1);
     if (setup.has(Feature.SYNCHRONOUS) || setup.has(Feature.ASYNCHRONOUS)) {
       checkEvents(operation, expected, heardInTime);
+    }
+    if (setup.has(Feature.TAGGED)) {
+      assertThat(cache.invalidateTag(TAG)).as("entries with the tag").isOne();
     }
   }
 
