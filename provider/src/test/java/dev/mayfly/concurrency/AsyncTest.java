@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mayfly.ExpireOption;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code async()} and the bulk form of {@code computeIfAbsent}. */
 class AsyncTest extends Rig {
-  private static final Duration HOUR = Duration.ofHours(1);
 
   private final AtomicInteger calls = new AtomicInteger();
   private final CompletableFuture<Long> source = new CompletableFuture<>();

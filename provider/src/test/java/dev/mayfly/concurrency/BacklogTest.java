@@ -13,9 +13,11 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import javax.cache.CacheException;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An asynchronous listener that has fallen as far behind as it may. */
+@Tag(Rig.HEAP)
 class BacklogTest extends Rig {
   private static final int LIMIT = 16_384;
 

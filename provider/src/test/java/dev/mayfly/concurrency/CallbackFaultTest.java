@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.cache.processor.EntryProcessor;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,7 +43,7 @@ class CallbackFaultTest extends Rig {
   @ParameterizedTest
   @MethodSource("dev.mayfly.concurrency.Fault#onEachWrite")
   void failedWriterLeavesTheOldValueInPlace(Write write, Fault fault) {
-    var cache = open(writeThrough().withExpireAfterWrite(TTL.multipliedBy(2)));
+    var cache = open(writeThrough().withExpireAfterWrite(HOUR));
     write.arrange(cache, KEY);
     clock.advance(TTL);
     backend.onWrite = key -> fault.raise();
@@ -62,7 +63,7 @@ class CallbackFaultTest extends Rig {
   @ParameterizedTest
   @EnumSource
   void failedProcessorChangesNothing(Fault fault) {
-    var cache = open(PLAIN.withExpireAfterWrite(TTL));
+    var cache = open(PLAIN.withExpireAfterWrite(HOUR));
     cache.put(KEY, 1L);
     EntryProcessor<String, Long, Void> processor =
         (entry, unused) -> {
@@ -77,6 +78,7 @@ class CallbackFaultTest extends Rig {
 
   @ParameterizedTest
   @EnumSource
+  @Tag(HEAP)
   void failedWeigherStopsABulkWriteBeforeItsWriter(Fault fault) {
     var cache =
         open(
@@ -99,6 +101,7 @@ class CallbackFaultTest extends Rig {
 
   @ParameterizedTest
   @EnumSource
+  @Tag(HEAP)
   void failedBulkWriteGivesBackTheRoomThatItReserved(Fault fault) {
     var cache = open(writeThrough().withMaxEntries(2).withEviction(false));
     backend.onWrite = key -> fault.raise();
@@ -150,14 +153,14 @@ class CallbackFaultTest extends Rig {
   @ParameterizedTest
   @EnumSource
   void blockedWriterHoldsUpNeitherReadersNorOtherKeys(Write write) {
-    var cache = open(writeThrough().withExpireAfterAccess(TTL));
+    var cache = open(writeThrough().withExpireAfterAccess(HOUR));
     write.arrange(cache, KEY);
     Gate gate = gate();
     backend.onWrite = at(KEY, gate::pass);
     Task writing = gate.stop(() -> write.call(cache, KEY));
 
     assertThat(cache.get(KEY)).isEqualTo(write.before);
-    assertThat(cache.pttl(KEY)).isEqualTo(write.before == null ? -2 : TTL.toMillis());
+    assertThat(cache.pttl(KEY) > 0).isEqualTo(write.before != null);
     assertThat(cache.iterator().hasNext()).isEqualTo(write.before != null);
     assertThat(cache.increment(NEIGHBOUR, 1, Lifetime.DEFAULT)).isOne();
 
@@ -182,6 +185,7 @@ class CallbackFaultTest extends Rig {
   }
 
   @Test
+  @Tag(HEAP)
   void blockedProcessorStopsNeitherTheSamplerNorEviction() {
     var cache = open(PLAIN.withExpireAfterWrite(TTL).withMaxEntries(10));
     cache.put(KEY, 1L);

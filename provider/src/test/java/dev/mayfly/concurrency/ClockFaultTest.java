@@ -7,7 +7,6 @@ import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.MayflyConfiguration;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,7 +21,6 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @Tag(Rig.HEAP)
 class ClockFaultTest extends Rig {
-  private static final Duration HOUR = Duration.ofHours(1);
 
   /** Every way to learn whether a key is present. */
   enum Look {

@@ -2,6 +2,7 @@ package dev.mayfly.concurrency;
 
 import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.util.Throwables.getStackTrace;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.mayfly.Lifetime;
@@ -13,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,13 +41,18 @@ class ClosingTest extends Rig {
           }
         };
     List<Task> callers = Stream.generate(() -> Task.start(traffic)).limit(4).toList();
-    listener.await(200);
+    listener.await(ON_REDIS ? 40 : 200);
 
     manager().close();
 
     for (Task caller : callers) {
-      assertThat(caller.failure())
-          .hasStackTraceContaining("IllegalStateException: Cache 'cache-1' is closed");
+      // On Redis, a call may be cut off between its round trips.
+      boolean cutOff =
+          ON_REDIS && getStackTrace(caller.failure()).contains("the cache manager is closed");
+      if (!cutOff) {
+        assertThat(caller.failure())
+            .hasStackTraceContaining("IllegalStateException: Cache 'cache-1' is closed");
+      }
     }
     assertThat(backend.closed).isTrue();
     assertThat(lateWrites).hasValue(0);
@@ -83,6 +90,7 @@ class ClosingTest extends Rig {
   }
 
   @Test
+  @Tag("slow")
   void closeGivesUpOnALoaderThatHangsAndMeanwhileHoldsUpNoOtherCache() {
     var cache = open(readThrough());
     Gate gate = gate();

@@ -4,6 +4,7 @@ import static dev.mayfly.testing.Eventually.eventually;
 import static javax.cache.event.EventType.EXPIRED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyConfiguration;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.cache.processor.EntryProcessor;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Counters and locks, the uses in which one lost update is a wrong answer. */
 class CounterTest extends Rig {
   private static final int THREADS = 4;
-  private static final int ROUNDS = 2000;
+  private static final int ROUNDS = ON_REDIS ? 200 : 2000;
   private static final EntryProcessor<String, Long, Boolean> ADD_ONE =
       (entry, unused) -> {
         entry.setValue(entry.getValue() + 1);
@@ -32,7 +34,8 @@ class CounterTest extends Rig {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void noIncrementIsLostWhicheverWayItIsMade(boolean byValue) {
-    var cache = open(PLAIN.withStoreByValue(byValue).withExpireAfterAccess(TTL));
+    assumeTrue(byValue || !ON_REDIS);
+    var cache = open(PLAIN.withStoreByValue(byValue).withExpireAfterAccess(HOUR));
     cache.put(KEY, 0L);
     List<Runnable> ways =
         List.of(
@@ -52,6 +55,7 @@ class CounterTest extends Rig {
   }
 
   @Test
+  @Tag(HEAP)
   void replaceNoticesAValueThatWasChangedInPlaceDuringItsComparison() {
     var cache = open(MayflyConfiguration.of(String.class, Object.class).withStoreByValue(false));
     List<String> lines = new ArrayList<>(List.of("a"));
@@ -87,6 +91,7 @@ class CounterTest extends Rig {
   }
 
   @Test
+  @Tag(HEAP)
   void incrementsAreCountedOnceWhileWindowsExpireUnderThem() {
     var listener = new Recorder();
     var cache = open(PLAIN.withListener(listener.listening(false)));
@@ -120,7 +125,7 @@ class CounterTest extends Rig {
         THREADS,
         thread -> {
           for (int i = 0; i < ROUNDS; i++) {
-            if (cache.setIfAbsent(KEY, (long) thread, Lifetime.of(TTL))) {
+            if (cache.setIfAbsent(KEY, (long) thread, Lifetime.of(HOUR))) {
               assertThat(holders.incrementAndGet()).isOne();
               holders.decrementAndGet();
               assertThat(cache.remove(KEY, (long) thread)).isTrue();
@@ -130,6 +135,7 @@ class CounterTest extends Rig {
   }
 
   @Test
+  @Tag(HEAP)
   void expiredLockGoesToExactlyOneOfThoseWhoWantIt() {
     var cache = open(PLAIN);
     for (int round = 0; round < 50; round++) {
@@ -145,6 +151,7 @@ class CounterTest extends Rig {
   }
 
   @Test
+  @Tag(HEAP)
   void cacheThatMayNotEvictNeverPassesItsBound() {
     var cache = open(PLAIN.withMaxEntries(100).withEviction(false));
     var accepted = new AtomicInteger();

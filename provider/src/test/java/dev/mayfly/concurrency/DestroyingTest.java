@@ -6,10 +6,12 @@ import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.testing.TestCaches;
 import javax.cache.CacheManager;
 import javax.cache.expiry.EternalExpiryPolicy;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A {@code destroyCache} that has to wait while a cache opens. */
+@Tag(Rig.HEAP)
 final class DestroyingTest {
   @RegisterExtension final TestCaches caches = new TestCaches();
   private final CacheManager manager = caches.provider.getCacheManager();

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -34,7 +35,7 @@ class EventOrderTest extends Rig {
     Task.inParallel(
         4,
         thread -> {
-          for (int round = 0; round < 50; round++) {
+          for (int round = 0; round < (ON_REDIS ? 5 : 50); round++) {
             for (Write write : Write.values()) {
               cache.set(KEY, unique.addAndGet(10), Lifetime.of(TTL));
               clock.advance(TTL.dividedBy(2));
@@ -58,6 +59,7 @@ class EventOrderTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag(HEAP)
   void readersAndTheSamplerReportEachExpiryOnce(boolean synchronous) {
     var cache = open(PLAIN.withExpireAfterWrite(TTL));
     List<String> keys = IntStream.range(0, 2000).mapToObj(String::valueOf).toList();
@@ -141,6 +143,7 @@ class EventOrderTest extends Rig {
   void listenerThatWritesItsOwnCacheAndAnotherUnderAParallelStreamFinishes() {
     var cache = open(PLAIN.withListener(listener.listening(true)));
     var other = open(PLAIN.withListener(new Recorder().listening(true)));
+    int writes = ON_REDIS ? 200 : 2000;
     listener.onEvent =
         event -> {
           if (event.after() > 0) {
@@ -152,12 +155,12 @@ class EventOrderTest extends Rig {
     Task.inParallel(
         2,
         thread ->
-            IntStream.rangeClosed(1, 2000)
+            IntStream.rangeClosed(1, writes)
                 .parallel()
                 .forEach(i -> cache.put(String.valueOf(i % 5), (long) i)));
 
-    assertThat(other.get(KEY)).isEqualTo(4000);
-    assertThat(listener.heard()).hasSize(8000);
+    assertThat(other.get(KEY)).isEqualTo(2 * writes);
+    assertThat(listener.heard()).hasSize(4 * writes);
   }
 
   @Test

@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys whose {@code hashCode} or {@code equals} throws or blocks. All have one hash code. */
+@Tag(Rig.HEAP)
 class KeyFaultTest extends Rig {
   private volatile Consumer<Key> onHashCode = key -> {};
   private volatile Consumer<Key> onEquals = key -> {};

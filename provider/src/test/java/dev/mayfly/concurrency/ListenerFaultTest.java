@@ -84,6 +84,7 @@ class ListenerFaultTest extends Rig {
 
   @ParameterizedTest
   @EnumSource
+  @Tag(HEAP)
   void expiryListenerThatThrowsFailsNeitherReadersNorTheSampler(Fault fault) {
     var cache = open(PLAIN.withExpireAfterWrite(TTL));
     cache.putAll(Map.of(KEY, 1L, "unread", 1L));
@@ -101,6 +102,7 @@ class ListenerFaultTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag(HEAP)
   void expiryListenerThatHangsStopsNeitherTheSamplerNorOtherCaches(boolean synchronous) {
     Gate gate = gate();
     faulty.onEvent = event -> gate.pass();
@@ -109,6 +111,7 @@ class ListenerFaultTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag(HEAP)
   void filterThatHangsStopsNeitherTheSamplerNorOtherCaches(boolean synchronous) {
     Gate gate = gate();
     faulty.filter =

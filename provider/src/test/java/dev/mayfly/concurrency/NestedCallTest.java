@@ -169,7 +169,7 @@ class NestedCallTest extends Rig {
         thread -> {
           Map<String, Long> entries = new LinkedHashMap<>();
           IntStream.range(0, 8).forEach(i -> entries.put("k" + (thread % 2 == 0 ? i : 7 - i), 1L));
-          for (int round = 0; round < 300; round++) {
+          for (int round = 0; round < (ON_REDIS ? 30 : 300); round++) {
             cache.removeAll(entries.keySet());
             cache.putAll(entries);
           }

@@ -29,7 +29,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Refresh-ahead, and the jitter of lifetimes. */
 class RefreshTest extends Rig {
   private static final Duration MINUTE = Duration.ofMinutes(1);
-  private static final Duration HOUR = Duration.ofHours(1);
 
   /** Every call that brings a function. */
   enum Compute {

@@ -42,6 +42,9 @@ abstract class Rig {
   /** Short, because the sampler sleeps in real time until the fake clock should get there. */
   static final Duration TTL = Duration.ofMillis(20);
 
+  /** For an entry that must outlive a test, also on a server's clock. */
+  static final Duration HOUR = Duration.ofHours(1);
+
   static final MayflyConfiguration<String, Long> PLAIN =
       MayflyConfiguration.of(String.class, Long.class);
 

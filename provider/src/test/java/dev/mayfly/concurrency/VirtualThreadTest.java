@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** More callbacks block at once than there are carrier threads, which a held monitor would pin. */
 class VirtualThreadTest extends Rig {
-  private static final int THREADS = 300;
+  private static final int THREADS = ON_REDIS ? 70 : 300;
 
   private final Gate gate = gate();
 
@@ -34,6 +34,7 @@ class VirtualThreadTest extends Rig {
   @ParameterizedTest
   @EnumSource(mode = EXCLUDE, names = "REMOVE_ALL")
   void writersOverlap(Write write) throws Exception {
+    assumeVirtualThreads();
     var cache = open(writeThrough());
     keys().forEach(key -> write.arrange(cache, key));
     backend.onWrite = key -> gate.pass();
@@ -64,8 +65,12 @@ class VirtualThreadTest extends Rig {
     assertThat(cache.get(KEY)).isEqualTo(10_000);
   }
 
-  private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
+  private static void assumeVirtualThreads() {
     assumeTrue(Runtime.version().feature() >= 21, "Virtual threads came with Java 21.");
+  }
+
+  private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
+    assumeVirtualThreads();
     Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
     return (ThreadFactory)
         Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);

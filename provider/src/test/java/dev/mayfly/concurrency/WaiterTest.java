@@ -3,6 +3,7 @@ package dev.mayfly.concurrency;
 import static dev.mayfly.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.mayfly.Lifetime;
@@ -26,6 +27,7 @@ class WaiterTest extends Rig {
   @ParameterizedTest
   @EnumSource
   void interruptedWriterChangesNothingAndKeepsItsFlag(Write write) {
+    assumeWaitsForAClaim(write);
     var cache = open(PLAIN);
     write.arrange(cache, KEY);
 
@@ -81,6 +83,10 @@ class WaiterTest extends Rig {
     assertThat(last.waits()).isEqualTo(waits);
   }
 
+  private static void assumeWaitsForAClaim(Write write) {
+    assumeFalse(ON_REDIS && write == Write.REMOVE_ALL, "It overtakes the claim instead.");
+  }
+
   private static boolean passing(Gate gate) {
     gate.pass();
     return true;
@@ -120,6 +126,7 @@ class WaiterTest extends Rig {
   @ParameterizedTest
   @EnumSource
   void waitEndsAtTheClaimTimeout(Write write) {
+    assumeWaitsForAClaim(write);
     settings.put("mayfly.claim-timeout", "1ms");
     var cache = open(PLAIN);
     write.arrange(cache, KEY);
