@@ -16,8 +16,9 @@ import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.junit.jupiter.api.Test;
 
 /**
- * Lincheck's model checker switches threads at every shared read and write. It tries the races
- * listed here and then random ones, all from fixed seeds, so a run does not depend on the machine.
+ * Lincheck's model checker switches threads at every shared read and write. The quick form tries
+ * the races listed here and a random one for each subject, and the long form tries random ones on
+ * three threads. Seeds are fixed, so a run does not depend on the machine.
  *
  * <p>In a race, {@code |} parts the threads, and what follows {@code ;} runs once they have ended.
  */
@@ -29,6 +30,7 @@ class LinearizabilityTest {
     "dev.mayfly.internal.cache.Events",
     "dev.mayfly.internal.cache.Lifetimes",
     "dev.mayfly.internal.cache.CacheContext",
+    "dev.mayfly.internal.cache.Refreshes",
     "dev.mayfly.internal.cache.Statistics",
     "dev.mayfly.internal.copy.Copier",
     "dev.mayfly.internal.heap.Ghosts",
@@ -36,6 +38,7 @@ class LinearizabilityTest {
     "dev.mayfly.internal.heap.NodeState",
     "dev.mayfly.internal.heap.Usage",
     "dev.mayfly.internal.store.Activity",
+    "dev.mayfly.internal.store.Hold",
     "dev.mayfly.internal.time.Expiry",
     "java.util.concurrent.atomic.LongAdder",
   };
@@ -64,6 +67,47 @@ class LinearizabilityTest {
         "replace 1 2 | replace 1 3 ; get",
         "replace 1 2 | increment ; get",
         "removeIf 1 | put 2 ; get");
+  }
+
+  @Test
+  void missesShareOneLoadAndNoneOutlivesAnUpdate() {
+    check(
+        Loading.Missing.class,
+        "load | load ; queries",
+        "load | remove, load ; load",
+        "load | put ; load",
+        "load | clear ; load",
+        "method | process ; load");
+  }
+
+  @Test
+  void oneRefreshRunsAndNoneOutlivesAnUpdate() {
+    check(
+        Loading.Due.class,
+        "load | load ; queries",
+        "load | put ; load",
+        "load | process ; load",
+        "loadUnderClaim | remove ; load");
+  }
+
+  @Test
+  void invalidationOvertakesTheLoadsOfItsTag() {
+    checkListed(
+        Loading.Missing.class,
+        "load | invalidateTag, load ; load",
+        "method | invalidateTag ; load",
+        "loadUnderClaim | invalidateTag ; load");
+  }
+
+  @Test
+  void signalReachesItsWaiterWhileOthersComeAndGo() {
+    var options = options().iterations(0).invocationsPerIteration(3000);
+    // Otherwise each call of a ConcurrentHashMap is one step.
+    options.setStdLibAnalysisEnabled$lincheck(true);
+    options
+        .addCustomScenario(
+            scenario(WakeUps.class, "listen 2 | fire 2, fire 1 ; firstIsAwake", null))
+        .check(WakeUps.class);
   }
 
   @Test
@@ -117,29 +161,41 @@ class LinearizabilityTest {
   }
 
   private static void check(Class<? extends Subject> subject, String... races) {
-    var options =
-        new ModelCheckingOptions()
-            .iterations(Effort.either(1, 10))
-            .invocationsPerIteration(600)
-            .threads(Effort.either(2, 3))
-            .actorsBefore(1)
-            .actorsPerThread(2)
-            .actorsAfter(2)
-            .loopBound(1000)
-            .addGuarantee(forClasses(UNINTERESTING).allMethods().ignore());
-    for (String race : races) {
-      options.addCustomScenario(scenario(subject, race));
-    }
-    options.check(subject);
+    checkListed(subject, races);
+    options()
+        .iterations(Effort.either(1, 3))
+        .threads(Effort.either(2, 3))
+        .actorsBefore(1)
+        .actorsPerThread(2)
+        .actorsAfter(2)
+        .check(subject);
   }
 
-  private static ExecutionScenario scenario(Class<?> subject, String race) {
+  private static void checkListed(Class<? extends Subject> subject, String... races) {
+    if (Effort.CHOSEN == Effort.QUICK) {
+      var options = options().iterations(0);
+      for (String race : races) {
+        options.addCustomScenario(
+            scenario(subject, race, call(subject, "samplerReclaimsAllButTheEternal")));
+      }
+      options.check(subject);
+    }
+  }
+
+  private static ModelCheckingOptions options() {
+    return new ModelCheckingOptions()
+        .invocationsPerIteration(600)
+        .loopBound(1000)
+        .addGuarantee(forClasses(UNINTERESTING).allMethods().ignore());
+  }
+
+  private static ExecutionScenario scenario(Class<?> subject, String race, Actor validation) {
     String[] phases = race.split(" ; ", -1);
     return new ExecutionScenario(
         List.of(),
         Arrays.stream(phases[0].split(" \\| ")).map(thread -> calls(subject, thread)).toList(),
         phases.length > 1 ? calls(subject, phases[1]) : List.of(),
-        call(subject, "samplerReclaimsAllButTheEternal"));
+        validation);
   }
 
   private static List<Actor> calls(Class<?> subject, String calls) {

@@ -68,11 +68,6 @@ public final class Session extends Subject {
   }
 
   @Operation
-  public Long computeIfAbsent(@Param(name = "value") long value) {
-    return cache.computeIfAbsent(KEY, Lifetime.DEFAULT, key -> value);
-  }
-
-  @Operation
   public boolean expire(@Param(name = "ttl") int ttl) {
     return cache.expire(KEY, Duration.ofMillis(ttl));
   }

@@ -30,7 +30,7 @@ public abstract class Subject {
     return Lifetime.until(Instant.ofEpochMilli(deadline));
   }
 
-  /** No race may hide a deadline from the sampler, or leave the count wrong. */
+  /** No race may hide a deadline from the sampler, leave the count wrong, or leak a ticket. */
   @Validate
   public void samplerReclaimsAllButTheEternal() {
     time.advance(1000);
@@ -42,6 +42,8 @@ public abstract class Subject {
     }
     if (counted != alive) {
       throw new AssertionError("size() is " + counted + " after a sweep, with " + alive + " alive");
+    } else if (stores.hasKeyInUse()) {
+      throw new AssertionError("A claim or a ticket is left.");
     }
   }
 }

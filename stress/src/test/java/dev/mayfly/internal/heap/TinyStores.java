@@ -58,6 +58,16 @@ public final class TinyStores implements StoreFactory {
     while (sweep.step()) {}
   }
 
+  /** Whether any key has a claim or a ticket. */
+  public boolean hasKeyInUse() {
+    for (Node<?> node : table) {
+      if (NodeState.is(node.state(), NodeState.CLAIMED | NodeState.TICKET | NodeState.LOADING)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns the number of buckets in the table. */
   public int buckets() {
     int buckets = 0;
