@@ -20,7 +20,6 @@
   <modules>
     <module>provider</module>
     <module>redis</module>
-    <module>stress</module>
     <module>benchmarks</module>
     <module>integrations/cdi</module>
     <module>integrations/hibernate</module>
@@ -29,8 +28,6 @@
     <module>examples/redis</module>
     <module>packaging-test</module>
     <module>integrations/spring-boot</module>
-    <module>integrations/compatibility</module>
-    <module>integrations/corpus</module>
     <module>examples/spring-boot</module>
   </modules>
 
@@ -38,6 +35,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+
+    <!-- Tests with this tag run in the profile "full". -->
+    <excludedGroups>slow</excludedGroups>
 
     <caffeine.version>3.3.1</caffeine.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -209,6 +209,30 @@
   </build>
 
   <profiles>
+    <!-- What .ci/run adds to "mvn verify". Three modules add a suite under the same id. -->
+    <profile>
+      <id>full</id>
+      <modules>
+        <module>integrations/compatibility</module>
+        <module>integrations/corpus</module>
+        <module>stress</module>
+      </modules>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
+    <!-- A test that -Dtest names runs even if it is slow. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
     <profile>
       <id>java-25</id>
       <activation>

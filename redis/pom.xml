@@ -97,4 +97,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- The provider's concurrency suite, on this store. -->
+              <execution>
+                <id>concurrency-on-redis</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <dependenciesToScan>
+                    <dependency>dev.mayfly:mayfly-jcache:test-jar</dependency>
+                  </dependenciesToScan>
+                  <test>dev.mayfly.concurrency.*Test</test>
+                  <excludedGroups>heap</excludedGroups>
+                  <reportNameSuffix>redis</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <concurrency.store>redis</concurrency.store>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

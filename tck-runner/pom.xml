@@ -144,16 +144,6 @@
             </configuration>
           </execution>
           <execution>
-            <id>core-on-redis</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <test>CoreOnRedis</test>
-              <reportNameSuffix>redis</reportNameSuffix>
-            </configuration>
-          </execution>
-          <execution>
             <id>annotations-on-spring</id>
             <goals>
               <goal>test</goal>
@@ -183,4 +173,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>core-on-redis</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>CoreOnRedis</test>
+                  <reportNameSuffix>redis</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -62,36 +62,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <!-- The same classes, compiled against Hibernate 7, run again on Hibernate 6. -->
-          <execution>
-            <id>hibernate-6</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>hibernate-6</reportNameSuffix>
-              <excludedGroups>slow</excludedGroups>
-              <systemPropertyVariables>
-                <expected.hibernate>${hibernate-6.version}</expected.hibernate>
-              </systemPropertyVariables>
-              <classpathDependencyExcludes>
-                <exclude>org.hibernate.orm:*</exclude>
-                <exclude>jakarta.persistence:*</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-jcache</artifactId>
-                  <version>${hibernate-6.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -113,4 +83,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- The same classes, compiled against Hibernate 7, run again on Hibernate 6. -->
+              <execution>
+                <id>hibernate-6</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>hibernate-6</reportNameSuffix>
+                  <excludedGroups>slow</excludedGroups>
+                  <systemPropertyVariables>
+                    <expected.hibernate>${hibernate-6.version}</expected.hibernate>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.hibernate.orm:*</exclude>
+                    <exclude>jakarta.persistence:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-jcache</artifactId>
+                      <version>${hibernate-6.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

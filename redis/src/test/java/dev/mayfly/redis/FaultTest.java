@@ -31,11 +31,13 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientPauseMode;
 
+@Tag("slow")
 final class FaultTest {
   private static final String IMPATIENT = "redis.timeout=300ms";
 

@@ -4,9 +4,11 @@ import dev.mayfly.contract.Setup;
 import dev.mayfly.contract.StoreContract;
 import java.time.Duration;
 import javax.cache.CacheManager;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The store contract on a real server, which shares this machine's clock. */
+@Tag("slow")
 final class RedisStoreContractTest extends StoreContract {
   @RegisterExtension static final SharedServer server = new SharedServer();
 

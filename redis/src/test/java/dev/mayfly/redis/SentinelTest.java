@@ -14,10 +14,12 @@ import dev.mayfly.testing.RecordingListener;
 import dev.mayfly.testing.RedisServer;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
 
+@Tag("slow")
 final class SentinelTest {
   @AutoClose
   private final RedisServer primary = RedisServer.start("--repl-diskless-sync-delay", "0");
