@@ -41,6 +41,10 @@ class LinearizabilityTest {
     "dev.mayfly.internal.store.Hold",
     "dev.mayfly.internal.time.Expiry",
     "java.util.concurrent.atomic.LongAdder",
+    // Lincheck 3.7 throws once it has tracked IdentityHashMap's stand-in for a null key.
+    "java.util.Collections$SetFromMap",
+    "java.util.IdentityHashMap",
+    "java.util.IdentityHashMap$KeySet",
   };
 
   @Test
