@@ -32,6 +32,8 @@ final class RedisStoreContractTest extends StoreContract {
   @Override
   protected void pass(Duration duration) {
     Waiting.until(now() + duration.toMillis());
+    // The instance's own clock tells when a refresh is due.
+    instances.caches.clock.advance(duration);
   }
 
   @Override
