@@ -41,10 +41,6 @@ class LinearizabilityTest {
     "dev.mayfly.internal.store.Hold",
     "dev.mayfly.internal.time.Expiry",
     "java.util.concurrent.atomic.LongAdder",
-    // Lincheck 3.7 throws once it has tracked IdentityHashMap's stand-in for a null key.
-    "java.util.Collections$SetFromMap",
-    "java.util.IdentityHashMap",
-    "java.util.IdentityHashMap$KeySet",
   };
 
   @Test
@@ -177,7 +173,7 @@ class LinearizabilityTest {
 
   private static void checkListed(Class<? extends Subject> subject, String... races) {
     if (Effort.CHOSEN == Effort.QUICK) {
-      var options = options().iterations(0);
+      var options = options().iterations(0).minimizeFailedScenario(false);
       for (String race : races) {
         options.addCustomScenario(
             scenario(subject, race, call(subject, "samplerReclaimsAllButTheEternal")));
@@ -190,6 +186,8 @@ class LinearizabilityTest {
     return new ModelCheckingOptions()
         .invocationsPerIteration(600)
         .loopBound(1000)
+        // Lincheck 3.7 throws once it has watched a copy being made of an IdentityHashMap's keys.
+        .addGuarantee(forClasses("java.util.List").methods("copyOf").ignore())
         .addGuarantee(forClasses(UNINTERESTING).allMethods().ignore());
   }
 
