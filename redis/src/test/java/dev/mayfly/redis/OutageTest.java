@@ -221,7 +221,7 @@ final class OutageTest {
 
   private static Map<String, Write> asCalls(Map<String, Read> reads) {
     Map<String, Write> calls = new HashMap<>();
-    reads.forEach((key, read) -> calls.put(key, read::apply));
+    reads.forEach((key, read) -> calls.put(key, (c, k) -> assertThat(read.apply(c, k)).isNull()));
     return calls;
   }
 
