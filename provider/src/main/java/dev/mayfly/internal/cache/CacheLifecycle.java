@@ -1,6 +1,5 @@
 package dev.mayfly.internal.cache;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.mayfly.MayflyConfiguration;
 import dev.mayfly.MayflyConfiguration.OnOutage;
 import dev.mayfly.internal.snapshot.Snapshot;
@@ -46,8 +45,8 @@ final class CacheLifecycle<K, V> {
   /** Null unless the cache has opened, and is to be saved. */
   private final @Nullable Snapshot<K, V> snapshot;
 
-  @GuardedBy("this")
-  private @Nullable MethodCache<K, V> methodCache;
+  /** Made on first use, under this object's monitor. */
+  private volatile @Nullable MethodCache<K, V> methodCache;
 
   /** Set under this object's monitor. */
   private volatile boolean closed;
@@ -142,7 +141,12 @@ final class CacheLifecycle<K, V> {
     return store.ownClaims();
   }
 
-  synchronized MethodCache<K, V> methodCache() {
+  MethodCache<K, V> methodCache() {
+    MethodCache<K, V> made = methodCache;
+    return made != null ? made : makeMethodCache();
+  }
+
+  private synchronized MethodCache<K, V> makeMethodCache() {
     if (methodCache == null) {
       boolean fail = configuration.getOnOutage().orElse(OnOutage.BYPASS) == OnOutage.FAIL;
       methodCache = new MethodCache<>(this, context(failure -> !fail || failure.isFull()));

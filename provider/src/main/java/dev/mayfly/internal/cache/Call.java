@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If it has a {@link #value}, that is the answer, and the method should be offered to {@link
  * #refreshInBackground}. Otherwise the method must run, and exactly one of {@link #complete},
- * {@link #discard} and {@link #fail}, or of their asynchronous forms, must follow: for a call that
- * {@link MethodCache#begin} made, on the same thread. A result that a write has overtaken is not
- * stored.
+ * {@link #discard}, {@link #abandon} and {@link #fail}, or of their asynchronous forms, must
+ * follow: for a call that {@link MethodCache#begin} made, on the same thread. A result that a write
+ * has overtaken is not stored.
  *
  * <p>The methods here are those of a call that has nothing to store.
  */
@@ -44,11 +44,14 @@ public interface Call<V> {
   }
 
   /** Stores nothing, and drops the entry if this was its refresh. Those who wait get the result. */
-  default void discard(V result) {}
+  default void discard(@Nullable V result) {}
 
-  default CompletableFuture<?> discardAsync(V result) {
+  default CompletableFuture<?> discardAsync(@Nullable V result) {
     return CompletableFuture.completedFuture(null);
   }
+
+  /** Says that the method has not run to its end, and leaves the entry as it is. It never waits. */
+  default void abandon() {}
 
   /**
    * Says that the method threw. If this was a refresh, it returns the old value while that lives.

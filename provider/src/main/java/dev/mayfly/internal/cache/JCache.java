@@ -45,13 +45,13 @@ final class JCache<K, V> implements MayflyCache<K, V> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
 
   final CacheLifecycle<K, V> lifecycle;
+  final CacheContext<K, V> context;
   final Writes<K, V> writes;
 
   private final String name;
   private final Arguments<K, V> arguments;
   private final Store<K, V> store;
   private final Codec<K, V> codec;
-  private final CacheContext<K, V> context;
   private final Reads<K, V> reads;
   private final Processors<K, V> processors;
   private final AsyncLoads<K, V> asyncLoads;

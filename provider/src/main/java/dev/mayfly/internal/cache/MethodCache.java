@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MethodCache<K, V> {
   private static final System.Logger LOGGER = System.getLogger("dev.mayfly");
+  private static final int MAX_LOGGED = 32;
 
   final CacheContext<K, V> context;
   final Loads<K, V> loads;
@@ -51,8 +52,8 @@ public final class MethodCache<K, V> {
   private final Codec<K, V> codec;
   private final Statistics statistics;
 
-  /** The kinds of failure that have been logged. */
-  private final Set<Class<?>> logged = ConcurrentHashMap.newKeySet();
+  /** The messages that have been logged. They name types, so each refused class has its own. */
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
 
   MethodCache(CacheLifecycle<K, V> lifecycle, CacheContext<K, V> context) {
     this.lifecycle = lifecycle;
@@ -68,6 +69,11 @@ public final class MethodCache<K, V> {
   /** Returns this view of a cache, or null if it is another provider's. */
   public static <K, V> @Nullable MethodCache<K, V> of(Cache<K, V> cache) {
     return cache instanceof JCache<K, V> own ? own.lifecycle.methodCache() : null;
+  }
+
+  /** Returns the tags that a view of a cache gives its entries. */
+  public static List<String> tagsOf(Cache<?, ?> cache) {
+    return cache instanceof JCache<?, ?> own ? own.context.tags() : List.of();
   }
 
   /** Whether the store is believed to answer. It never waits. */
@@ -104,6 +110,24 @@ public final class MethodCache<K, V> {
       tolerate(e);
       return null;
     }
+  }
+
+  public CompletableFuture<@Nullable V> getAsync(K key) {
+    lifecycle.requireOpen();
+    Workers workers = context.workers();
+    CompletableFuture<@Nullable V> found =
+        context.source().readsThrough()
+            ? workers.future(() -> reads.get(key), workers.loaders)
+            : start(
+                () ->
+                    reads
+                        .find(List.of(key), null, Lifetime.DEFAULT)
+                        .map(it -> it.values().get(key)));
+    return found.exceptionally(
+        failure -> {
+          tolerate(Throwables.causeOf(failure));
+          return null;
+        });
   }
 
   /**
@@ -278,6 +302,20 @@ public final class MethodCache<K, V> {
     }
   }
 
+  /** Whether there is an entry, as far as the store can tell. */
+  public boolean hasEntries() {
+    try {
+      return context.store().entries(Selection.ALL).hasNext();
+    } catch (CacheException e) {
+      return false;
+    }
+  }
+
+  /** Returns a key that its caller's later changes do not reach. */
+  public K copyKey(K key) {
+    return codec.copyKey(key);
+  }
+
   /** Does {@code Cache.removeAll()}. */
   public void clear() {
     lifecycle.requireOpen();
@@ -325,7 +363,7 @@ public final class MethodCache<K, V> {
   }
 
   /** Counts and logs a failure of the cache, or throws one that the method's caller must see. */
-  void tolerate(Throwable failure) {
+  public void tolerate(Throwable failure) {
     if (!(failure instanceof CacheException
             || failure instanceof ClassCastException
             || failure instanceof IllegalArgumentException)
@@ -336,10 +374,10 @@ public final class MethodCache<K, V> {
       Throwables.rethrow(failure);
     }
     statistics.counts().bypassedCalls.increment();
-    if (logged.add(failure.getClass())) {
+    if (logged.size() < MAX_LOGGED && logged.add(String.valueOf(failure.getMessage()))) {
       LOGGER.log(
           System.Logger.Level.WARNING,
-          "A method ran without cache '%s', which logs this kind of cause once: %s"
+          "A method ran without cache '%s', which logs each cause once: %s"
               .formatted(context.name(), failure.getMessage()));
     }
   }

@@ -24,7 +24,8 @@ final class MethodLoad<K, V> implements Call<V> {
    */
   private @Nullable CompletableFuture<Boolean> race;
 
-  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  /** For a refresh in the background, what completes when it has ended. */
+  private @Nullable CompletableFuture<Void> ended;
 
   MethodLoad(MethodCache<K, V> cache, Load<K, V> load) {
     this.cache = cache;
@@ -47,7 +48,7 @@ final class MethodLoad<K, V> implements Call<V> {
   private boolean giveUp(CompletableFuture<Boolean> own, Throwable timeOut) {
     if (own.complete(false)) {
       loads.fail(load, timeOut);
-      ended.complete(null);
+      signalEnd();
     }
     return false;
   }
@@ -77,13 +78,15 @@ final class MethodLoad<K, V> implements Call<V> {
 
   private CompletableFuture<Void> run(Load<K, V> granted, Consumer<Call<V>> method) {
     MethodLoad<K, V> call = new MethodLoad<>(cache, granted);
+    CompletableFuture<Void> end = new CompletableFuture<>();
+    call.ended = end;
     try {
       cache.context.workers().refreshers.execute(() -> call.run(method));
     } catch (RejectedExecutionException e) {
       granted.end();
-      call.ended.complete(null);
+      call.signalEnd();
     }
-    return call.ended;
+    return end;
   }
 
   private void run(Consumer<Call<V>> method) {
@@ -116,22 +119,22 @@ final class MethodLoad<K, V> implements Call<V> {
   }
 
   @Override
-  public void discard(V result) {
+  public void discard(@Nullable V result) {
     end(result, () -> withoutStoring(result)).await();
   }
 
   @Override
-  public CompletableFuture<?> discardAsync(V result) {
+  public CompletableFuture<?> discardAsync(@Nullable V result) {
     return cache.start(() -> end(result, () -> withoutStoring(result)));
   }
 
-  private Reply<Void> withoutStoring(V result) {
+  private Reply<Void> withoutStoring(@Nullable V result) {
     load.value = result;
     load.stored = null;
     return loads.redeem(load);
   }
 
-  private Reply<V> end(V result, Supplier<Reply<Void>> storing) {
+  private Reply<V> end(@Nullable V result, Supplier<Reply<Void>> storing) {
     if (!mayEnd()) {
       return Reply.of(result);
     }
@@ -145,26 +148,26 @@ final class MethodLoad<K, V> implements Call<V> {
       throw e;
     }
     if (stored.isDone() && !load.overtaken) {
-      ended.complete(null);
+      signalEnd();
       return Reply.of(result);
     }
     return stored
         .recover(failure -> refused(result, failure))
         .then(
             done -> {
-              ended.complete(null);
+              signalEnd();
               // A method that shares no load gets its own result, as it would without a cache.
               V present = load.purpose == Ticket.Purpose.MISS ? loads.answer(load).await() : null;
               return present != null ? present : result;
             });
   }
 
-  private @Nullable Void refused(V result, RuntimeException failure) {
+  private @Nullable Void refused(@Nullable V result, RuntimeException failure) {
     try {
       cache.tolerate(failure);
     } catch (RuntimeException e) {
       loads.fail(load, e);
-      ended.complete(null);
+      signalEnd();
       throw e;
     }
     if (load.ticket != null) {
@@ -173,6 +176,14 @@ final class MethodLoad<K, V> implements Call<V> {
       cache.discard(load.key);
     }
     return null;
+  }
+
+  @Override
+  public void abandon() {
+    if (mayEnd()) {
+      load.end();
+      signalEnd();
+    }
   }
 
   @Override
@@ -188,9 +199,15 @@ final class MethodLoad<K, V> implements Call<V> {
   private Reply<@Nullable V> failed(Throwable failure) {
     if (mayEnd()) {
       loads.fail(load, failure);
-      ended.complete(null);
+      signalEnd();
     }
     return load.old == null ? Reply.ofNull() : loads.present(load.key).recover(e -> null);
+  }
+
+  private void signalEnd() {
+    if (ended != null) {
+      ended.complete(null);
+    }
   }
 
   private boolean mayEnd() {
