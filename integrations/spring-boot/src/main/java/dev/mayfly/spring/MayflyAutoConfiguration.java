@@ -8,21 +8,25 @@ import java.net.URI;
 import java.util.Map;
 import javax.cache.CacheManager;
 import javax.cache.configuration.MutableConfiguration;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Role;
 
 /**
  * Gives each application context a Mayfly manager of its own, for Spring's cache annotations,
@@ -92,9 +96,22 @@ public final class MayflyAutoConfiguration {
   }
 
   @Bean
-  @ConditionalOnBooleanProperty(name = "spring.cache.mayfly.hit-shortcut", matchIfMissing = true)
-  static HitShortcutInstaller mayflyHitShortcutInstaller() {
-    return new HitShortcutInstaller();
+  static AdviceInstaller mayflyAdviceInstaller(ConfigurableApplicationContext context) {
+    boolean takesShortcuts =
+        Binder.get(context.getEnvironment())
+            .bind("spring.cache.mayfly.hit-shortcut", Boolean.class)
+            .orElse(true);
+    return new AdviceInstaller(context.getBeanFactory(), takesShortcuts);
+  }
+
+  /** Last, so inside Spring's cache advice: what a {@code @CachePut} beside it stores will stay. */
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  @ConditionalOnBean(CacheAspectSupport.class)
+  static DefaultPointcutAdvisor mayflyTagAdvisor(ConfigurableApplicationContext context) {
+    return new DefaultPointcutAdvisor(
+        new AnnotationMatchingPointcut(null, InvalidateTags.class, /* checkInherited= */ true),
+        new TagAdvice(context.getBeanFactory()));
   }
 
   @Bean

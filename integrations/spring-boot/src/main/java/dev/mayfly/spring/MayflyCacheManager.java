@@ -17,7 +17,7 @@ import org.springframework.cache.transaction.AbstractTransactionSupportingCacheM
 public final class MayflyCacheManager extends AbstractTransactionSupportingCacheManager {
   private final ContextManager manager;
 
-  /** Outlasts {@link #initializeCaches}, because each view knows its cache's running loads. */
+  /** Outlasts {@link #initializeCaches}, because each view knows its cache's recent writes. */
   private final Map<String, SpringCache> views = new ConcurrentHashMap<>();
 
   MayflyCacheManager(ContextManager manager) {
@@ -55,6 +55,11 @@ public final class MayflyCacheManager extends AbstractTransactionSupportingCache
 
   @Override
   protected Cache getMissingCache(String name) {
+    return viewOf(name);
+  }
+
+  /** Returns the named cache without its decoration. */
+  SpringCache viewOf(String name) {
     MayflyCache<Object, Object> cache = manager.getOrCreate(name);
     return views.compute(
         name,

@@ -110,8 +110,7 @@ final class FutureMethodsTest {
                 throw new IOException();
               };
 
-          assertThatThrownBy(() -> books.call(1, failing).join())
-              .hasCauseInstanceOf(IOException.class);
+          assertThatThrownBy(() -> books.call(1, failing).join()).isInstanceOf(IOException.class);
           assertThat(books.findOnce(1, again)).isCompletedWithValue("again");
         });
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.mayfly.MayflyStatistics;
+import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import javax.cache.CacheManager;
@@ -34,7 +36,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-final class HitShortcutTest {
+final class ShortcutTest {
   /** Every call that reaches a method returns something new. All share their keys and cache. */
   @CacheConfig(cacheNames = "books")
   static class Books {
@@ -119,6 +121,35 @@ final class HitShortcutTest {
     public Object put(int id) {
       return next();
     }
+
+    @CachePut(key = "#result.length()", condition = "#result != null", unless = "#id == 0")
+    public Optional<Object> putByResult(int id) {
+      return Optional.ofNullable(next());
+    }
+
+    @Cacheable(key = "#root.methodName + targetClass.simpleName + args[0] + caches[0].name")
+    public Object rooted(int id) {
+      return next();
+    }
+
+    /** Its arguments change type after the expressions have been compiled. */
+    @Cacheable(key = "#first + #second", condition = "#first != #second ? 'true' : null")
+    public Object mixed(Object first, Object second) {
+      return next();
+    }
+
+    @Cacheable(key = "{#p0, #rest}.![#this?.class?.simpleName]")
+    public Object spread(int first, Object... rest) {
+      return next();
+    }
+
+    @Cacheable(key = "@zero.generate(target, method) + #id", sync = true)
+    public Object throwing(int id) throws IOException {
+      if (id > 1) {
+        throw new IOException(next());
+      }
+      return next();
+    }
   }
 
   @CacheConfig(cacheNames = "films")
@@ -177,7 +208,7 @@ final class HitShortcutTest {
         .run(
             context -> {
               Random random = new Random(1);
-              for (int i = 0; i < 5000; i++) {
+              for (int i = 0; i < 10_000; i++) {
                 Books bean = (Books) context.getBean(random.nextBoolean() ? "books" : "films");
                 seen.add(randomCall(bean, random));
               }
@@ -191,7 +222,7 @@ final class HitShortcutTest {
   private static Object randomCall(Books books, Random random) {
     int a = random.nextInt(4);
     int b = random.nextInt(4);
-    return switch (random.nextInt(16)) {
+    return switch (random.nextInt(21)) {
       case 0 -> books.plain(a);
       case 1 -> books.plain(a == 0 ? null : new int[] {a});
       case 2 -> books.pair(a, b);
@@ -207,8 +238,30 @@ final class HitShortcutTest {
       case 12 -> books.generated(a);
       case 13 -> books.elsewhere(a);
       case 14 -> books.evicting(a);
+      case 15 -> books.putByResult(a);
+      case 16 -> books.rooted(a);
+      case 17 -> books.mixed(ofAnyType(a, random), ofAnyType(b, random));
+      case 18 -> books.spread(a, new Object[b]);
+      case 19 -> resultOrFailure(() -> books.throwing(a));
       default -> books.put(a);
     };
+  }
+
+  private static Object ofAnyType(int number, Random random) {
+    return switch (random.nextInt(200)) {
+      case 0 -> Long.valueOf(number);
+      case 1 -> Double.valueOf(number + 0.5);
+      case 2 -> String.valueOf(number);
+      default -> Integer.valueOf(number);
+    };
+  }
+
+  private static Object resultOrFailure(Callable<Object> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      return e.toString();
+    }
   }
 
   /** Notes whether Spring's interceptor was on the stack when a cache looked at it. */
@@ -232,6 +285,7 @@ final class HitShortcutTest {
         context -> {
           assertThat(hitIsIntercepted(context, books -> books.plain(new Spy(1)))).isFalse();
           assertThat(hitIsIntercepted(context, books -> books.named(0, new Spy(2)))).isFalse();
+          assertThat(hitIsIntercepted(context, books -> books.varargs(new Spy(3)))).isFalse();
         });
     withoutShortcut.run(
         context -> assertThat(hitIsIntercepted(context, b -> b.plain(new Spy(1)))).isTrue());
@@ -258,7 +312,7 @@ final class HitShortcutTest {
   }
 
   @Test
-  void nullKeyGetsSpringsOwnError() {
+  void nullKeyIsRefusedAsBySpring() {
     runner.run(
         context ->
             assertThatIllegalArgumentException()
