@@ -5,12 +5,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import org.springframework.boot.Banner;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.annotation.Cacheable;
-import org.springframework.cache.annotation.EnableCaching;
-import org.springframework.context.support.GenericApplicationContext;
 
 /**
  * Hits on a {@code @Cacheable} method of a Spring Boot application whose cache is on Redis. Mayfly
@@ -29,14 +24,7 @@ record BootHits(Result result) implements Workload {
   public Fixture open(Contender contender) {
     var loads = new AtomicLong();
     Shop shop =
-        new SpringApplicationBuilder(Application.class)
-            .bannerMode(Banner.Mode.OFF)
-            .properties(settings(contender))
-            .initializers(
-                (GenericApplicationContext context) ->
-                    context.registerBean(Shop.class, () -> new Shop(result, loads)))
-            .run()
-            .getBean(Shop.class);
+        BootApplication.start(settings(contender), Shop.class, () -> new Shop(result, loads));
     fill(shop, loads);
     long filled = loads.get();
     return thread -> {
@@ -93,10 +81,6 @@ record BootHits(Result result) implements Workload {
       default -> throw new IllegalArgumentException(contender + " has no settings for Spring Boot");
     };
   }
-
-  @EnableAutoConfiguration
-  @EnableCaching
-  static final class Application {}
 
   /** Open to Spring's subclass proxy. */
   public static class Shop {

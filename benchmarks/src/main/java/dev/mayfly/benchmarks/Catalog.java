@@ -16,6 +16,7 @@ import static dev.mayfly.benchmarks.Feature.TTL;
 import static dev.mayfly.benchmarks.Operation.GET;
 import static dev.mayfly.benchmarks.Operation.PUT;
 
+import dev.mayfly.benchmarks.BootMethods.Use;
 import dev.mayfly.benchmarks.Loading.Kind;
 import dev.mayfly.benchmarks.SpringApplication.Orders;
 import java.util.ArrayList;
@@ -54,6 +55,8 @@ final class Catalog {
     TABLES.put("copies", copies());
     TABLES.put("frameworks", frameworks());
     TABLES.put("broadcast", broadcast());
+    TABLES.put("spring", spring());
+    TABLES.put("spring-results", springResults());
     TABLES.put("redis", redis());
     TABLES.put("spring-redis", springRedis());
     TABLES.put("codecs", codecs());
@@ -287,6 +290,47 @@ final class Catalog {
             alone("broadcast-get-ttl", "get, TTL, broadcast", repeat(GET, TTL, Feature.BROADCAST)))
         .map(row -> row.warmUpTimes(2).targets())
         .toList();
+  }
+
+  private static List<Row> spring() {
+    List<Row> rows = new ArrayList<>();
+    for (Use use : Use.values()) {
+      String id = "spring-" + id(use);
+      var workload = new BootMethods(use, Result.STRING, /* byValue= */ true);
+      Target target = Target.times(use == Use.HIT ? 3 : 2, CAFFEINE_NATIVE);
+      rows.add(spring(id, use.title, workload).targets(target));
+      if (List.of(Use.HIT, Use.MISS, Use.PUT).contains(use)) {
+        rows.add(
+            spring(id + "-8-threads", use.title + ", 8 threads", workload)
+                .threads(8)
+                .targets(target));
+      }
+    }
+    return rows;
+  }
+
+  private static List<Row> springResults() {
+    List<Row> rows = new ArrayList<>();
+    for (Result result : List.of(Result.ORDER, Result.PAGE, Result.LIST, Result.JSON)) {
+      for (Use use : List.of(Use.HIT, Use.MISS, Use.PUT)) {
+        String id = "spring-" + id(result) + "-" + id(use);
+        String title = use.title + " on " + result.title;
+        rows.add(
+            spring(
+                    id + "-by-reference",
+                    title + ", by reference",
+                    new BootMethods(use, result, false))
+                .targets(Target.times(use == Use.HIT ? 3 : 2, CAFFEINE_NATIVE)));
+        rows.add(
+            spring(id + "-by-value", title + ", by value", new BootMethods(use, result, true))
+                .targets());
+      }
+    }
+    return rows;
+  }
+
+  private static Row spring(String id, String title, BootMethods workload) {
+    return new Row(id, title, workload, List.of(MAYFLY, CAFFEINE_NATIVE)).threads(1).warmUpTimes(3);
   }
 
   private static List<Row> redis() {

@@ -63,7 +63,7 @@ enum Copied {
     return copies;
   }
 
-  private static JsonNode json(long first) {
+  static JsonNode json(long first) {
     ArrayNode orders = JsonNodeFactory.instance.arrayNode();
     for (long id = first; id < first + 5; id++) {
       var order = new Order(id);

@@ -13,7 +13,8 @@ enum Result {
   STRING("a string"),
   ORDER("an order"),
   PAGE("a page of 20 orders"),
-  LIST("a list of 200 orders");
+  LIST("a list of 200 orders"),
+  JSON("a JSON tree");
 
   final String title;
 
@@ -27,6 +28,7 @@ enum Result {
       case ORDER -> new Order(id);
       case PAGE -> new PageImpl<>(orders(id, 20), PageRequest.of(0, 20), 1_000);
       case LIST -> orders(id, 200);
+      case JSON -> Copied.json(id);
     };
   }
 
