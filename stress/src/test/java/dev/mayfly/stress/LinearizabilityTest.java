@@ -39,6 +39,7 @@ class LinearizabilityTest {
     "dev.mayfly.internal.heap.Usage",
     "dev.mayfly.internal.store.Activity",
     "dev.mayfly.internal.store.Hold",
+    "dev.mayfly.internal.store.Holds",
     "dev.mayfly.internal.time.Expiry",
     "java.util.concurrent.atomic.LongAdder",
   };
@@ -186,6 +187,9 @@ class LinearizabilityTest {
     return new ModelCheckingOptions()
         .invocationsPerIteration(600)
         .loopBound(1000)
+        // Its recursion would count as a livelock.
+        .addGuarantee(
+            forClasses("dev.mayfly.internal.cache.Claims").methods("reserveStack").ignore())
         // Lincheck 3.7 throws once it has watched a copy being made of an IdentityHashMap's keys.
         .addGuarantee(forClasses("java.util.List").methods("copyOf").ignore())
         .addGuarantee(forClasses(UNINTERESTING).allMethods().ignore());

@@ -4,6 +4,8 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import dev.mayfly.internal.cache.Call;
 import dev.mayfly.internal.cache.MethodCache;
+import dev.mayfly.internal.store.Activity;
+import dev.mayfly.internal.store.Holds;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,11 +54,13 @@ public abstract class Loading extends Subject {
   }
 
   private boolean isFresh(LongSupplier read) {
+    Holds.forget();
     long least = promised.get();
-    return read.getAsLong() >= least;
+    return read.getAsLong() >= least && !Activity.holdsAnything();
   }
 
   private void update(LongConsumer tellCache) {
+    Holds.forget();
     long version = row.incrementAndGet();
     tellCache.accept(version);
     promised.accumulateAndGet(version, Math::max);
