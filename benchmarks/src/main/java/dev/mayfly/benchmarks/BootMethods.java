@@ -117,19 +117,19 @@ record BootMethods(Use use, Result result, boolean byValue) implements Workload 
       return resultFor(id);
     }
 
-    @Cacheable(key = "#region + ':' + #id")
+    @Cacheable(key = "#p0 + ':' + #p1")
     public Object findByExpression(String region, Long id) {
       return load(id);
     }
 
-    @Cacheable(condition = "#id >= 0")
+    @Cacheable(condition = "#p0 >= 0")
     public Object findIfValid(Long id) {
       return load(id);
     }
 
     @Cacheable
     @CacheLifetime("1h")
-    @CacheTags("'product:' + #id")
+    @CacheTags("'product:' + #p0")
     public Object findDescribed(Long id) {
       return load(id);
     }
