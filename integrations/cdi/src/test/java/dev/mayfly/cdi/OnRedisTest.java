@@ -39,6 +39,10 @@ final class OnRedisTest extends WeldFixture {
 
   record Seat(int row) {}
 
+  static final class Visitor {
+    String name = "Ann";
+  }
+
   @BeforeAll
   static void startServer() {
     server = RedisServer.start();
@@ -117,7 +121,7 @@ final class OnRedisTest extends WeldFixture {
   @Test
   void keyThatCannotBeNamedFailsNoMethod() {
     Tickets tickets = start(Tickets.class, Managers.class);
-    Object comparedByIdentity = new StringBuilder();
+    Object comparedByIdentity = new Visitor();
 
     assertThat(tickets.of(comparedByIdentity, new Seat(1), () -> {})).isEqualTo(1);
     tickets.cancel(comparedByIdentity, new Seat(1));
