@@ -122,10 +122,16 @@ final class BreakerTest {
   void serverThatIsLoadingCountsAsDown() throws IOException {
     try (Relay relay = new Relay(server)) {
       Client client = clients.openImpatient(relay.uri());
-      relay.rewriteReplies =
-          text -> text.matches("(_|:0)\r\n") ? "-LOADING Redis is loading the dataset\r\n" : text;
+      String loading = "-LOADING Redis is loading the dataset\r\n";
 
-      eventually(() -> assertThat(failureOf(client, get("k"))).hasMessageContaining("LOADING"));
+      // A time-out that strikes while a retry is on its way blames the silence instead.
+      eventually(
+          () -> {
+            relay.rewriteReplies = text -> text;
+            eventually(() -> client.call(get("k")));
+            relay.rewriteReplies = text -> text.matches("(_|:0)\r\n") ? loading : text;
+            assertThat(failureOf(client, get("k"))).hasMessageContaining("LOADING");
+          });
       eventually(() -> assertFailsAtOnce(client, get("k")));
       relay.rewriteReplies = text -> text;
 

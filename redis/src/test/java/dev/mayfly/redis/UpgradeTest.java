@@ -197,7 +197,13 @@ final class UpgradeTest {
       server.process().signal("CONT");
     }
 
-    eventually("the server is used again", () -> cache.get(new Customer(2L, "Bob")) != null);
+    // The key could not be named without the server, so the whole cache may have been cleared.
+    eventually(
+        "the server is used again",
+        () -> {
+          cache.put(new Customer(2L, "Bob"), "new");
+          return cache.get(new Customer(2L, "Bob")) != null;
+        });
     assertThat(cache.get(new Customer(1L, "Ann"))).isNull();
   }
 
