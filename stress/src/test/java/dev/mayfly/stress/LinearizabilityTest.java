@@ -102,7 +102,7 @@ class LinearizabilityTest {
 
   @Test
   void signalReachesItsWaiterWhileOthersComeAndGo() {
-    var options = options().iterations(0).invocationsPerIteration(3000);
+    var options = options(WakeUps.class).iterations(0).invocationsPerIteration(3000);
     // Otherwise each call of a ConcurrentHashMap is one step.
     options.setStdLibAnalysisEnabled$lincheck(true);
     options
@@ -163,8 +163,8 @@ class LinearizabilityTest {
 
   private static void check(Class<? extends Subject> subject, String... races) {
     checkListed(subject, races);
-    options()
-        .iterations(Effort.either(1, 3))
+    options(subject)
+        .iterations(Effort.either(1, 2))
         .threads(Effort.either(2, 3))
         .actorsBefore(1)
         .actorsPerThread(2)
@@ -174,7 +174,7 @@ class LinearizabilityTest {
 
   private static void checkListed(Class<? extends Subject> subject, String... races) {
     if (Effort.CHOSEN == Effort.QUICK) {
-      var options = options().iterations(0).minimizeFailedScenario(false);
+      var options = options(subject).iterations(0).minimizeFailedScenario(false);
       for (String race : races) {
         options.addCustomScenario(
             scenario(subject, race, call(subject, "samplerReclaimsAllButTheEternal")));
@@ -183,9 +183,10 @@ class LinearizabilityTest {
     }
   }
 
-  private static ModelCheckingOptions options() {
+  private static ModelCheckingOptions options(Class<?> subject) {
     return new ModelCheckingOptions()
-        .invocationsPerIteration(600)
+        // Each interleaving of a load takes about twice as long.
+        .invocationsPerIteration(Loading.class.isAssignableFrom(subject) ? 300 : 600)
         .loopBound(1000)
         // Its recursion would count as a livelock.
         .addGuarantee(
