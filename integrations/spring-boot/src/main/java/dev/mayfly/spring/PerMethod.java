@@ -11,7 +11,13 @@ import org.springframework.core.MethodClassKey;
 
 /** Something that is worked out once for each method and bean class. */
 final class PerMethod<T> {
+  private record Planned<T>(Class<?> targetClass, T value) {}
+
   private final Map<MethodClassKey, T> known = new ConcurrentHashMap<>();
+
+  /** Most methods have one class, whose bean is no proxy. That spares a hit the unwrapping. */
+  private final Map<Method, Planned<T>> latest = new ConcurrentHashMap<>();
+
   private final BiFunction<Method, Class<?>, T> planner;
 
   PerMethod(BiFunction<Method, Class<?>, T> planner) {
@@ -19,8 +25,11 @@ final class PerMethod<T> {
   }
 
   T get(MethodInvocation invocation) {
-    Class<?> targetClass = targetClassOf(invocation);
-    T value = known.get(new MethodClassKey(invocation.getMethod(), targetClass));
+    Planned<T> usual = latest.get(invocation.getMethod());
+    if (usual != null && usual.targetClass == targetOf(invocation).getClass()) {
+      return usual.value;
+    }
+    T value = known.get(new MethodClassKey(invocation.getMethod(), targetClassOf(invocation)));
     return value != null ? value : renew(invocation);
   }
 
@@ -29,10 +38,15 @@ final class PerMethod<T> {
     Class<?> targetClass = targetClassOf(invocation);
     T value = planner.apply(invocation.getMethod(), targetClass);
     known.put(new MethodClassKey(invocation.getMethod(), targetClass), value);
+    latest.put(invocation.getMethod(), new Planned<>(targetClass, value));
     return value;
   }
 
+  private static Object targetOf(MethodInvocation invocation) {
+    return Objects.requireNonNull(invocation.getThis());
+  }
+
   private static Class<?> targetClassOf(MethodInvocation invocation) {
-    return AopProxyUtils.ultimateTargetClass(Objects.requireNonNull(invocation.getThis()));
+    return AopProxyUtils.ultimateTargetClass(targetOf(invocation));
   }
 }
