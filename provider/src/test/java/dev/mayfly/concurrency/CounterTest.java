@@ -51,7 +51,7 @@ class CounterTest extends Rig {
     Task.inParallel(
         THREADS, thread -> IntStream.range(0, ROUNDS).forEach(i -> ways.get(i % 4).run()));
 
-    assertThat(cache.get(KEY)).isEqualTo(THREADS * ROUNDS);
+    assertThat(cache.get(KEY)).isEqualTo((long) THREADS * ROUNDS);
   }
 
   @Test
@@ -113,7 +113,7 @@ class CounterTest extends Rig {
                 .filter(event -> event.type() == EXPIRED)
                 .mapToLong(Heard::before)
                 .sum())
-        .isEqualTo(THREADS * ROUNDS);
+        .isEqualTo((long) THREADS * ROUNDS);
   }
 
   @Test
