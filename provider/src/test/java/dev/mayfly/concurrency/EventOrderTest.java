@@ -159,7 +159,7 @@ class EventOrderTest extends Rig {
                 .parallel()
                 .forEach(i -> cache.put(String.valueOf(i % 5), (long) i)));
 
-    assertThat(other.get(KEY)).isEqualTo(2 * writes);
+    assertThat(other.get(KEY)).isEqualTo(2L * writes);
     assertThat(listener.heard()).hasSize(4 * writes);
   }
 
