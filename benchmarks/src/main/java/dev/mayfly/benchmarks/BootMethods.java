@@ -100,7 +100,7 @@ record BootMethods(Use use, Result result, boolean byValue) implements Workload 
     }
 
     private Object load(Long id) {
-      return mayLoad ? resultFor(id) : Boolean.FALSE;
+      return mayLoad ? resultFor(id) : false;
     }
 
     private Object resultFor(Long id) {

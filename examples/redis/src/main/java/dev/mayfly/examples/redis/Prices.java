@@ -4,6 +4,7 @@ import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
 import java.util.Map;
 import javax.cache.CacheManager;
+import org.jspecify.annotations.Nullable;
 
 /** One instance's prices. Only {@code broadcast.conf} knows that there are others. */
 final class Prices {
@@ -15,7 +16,7 @@ final class Prices {
     this.database = database;
   }
 
-  Long find(String product) {
+  @Nullable Long find(String product) {
     return cache.computeIfAbsent(product, Lifetime.DEFAULT, database::get);
   }
 
