@@ -1,12 +1,9 @@
 package dev.mayfly.internal.cache;
 
-import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
 import dev.mayfly.internal.store.Lookup;
-import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Ticket;
-import dev.mayfly.internal.time.Expiry;
-import java.util.List;
+import dev.mayfly.internal.store.VoidTicket;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Tickets for the loads of an outage. They store nothing, but let this JVM's concurrent misses
  * share one load, just when the source has lost its cache.
  */
+@SuppressWarnings("CollectionUndefinedEquality") // Futures are compared by their identity.
 final class OfflineTickets<K> {
-  private final Map<K, OfflineTicket> running = new ConcurrentHashMap<>();
+  private final Map<K, CompletableFuture<@Nullable Object>> running = new ConcurrentHashMap<>();
   private final Codec<K, ?> codec;
 
   OfflineTickets(Codec<K, ?> codec) {
@@ -28,10 +26,18 @@ final class OfflineTickets<K> {
     if (purpose == Ticket.Purpose.REFRESH) {
       return new Lookup.Busy<>();
     }
-    OfflineTicket ticket = new OfflineTicket(codec.copyKey(key));
-    OfflineTicket other =
-        purpose == Ticket.Purpose.MISS ? running.putIfAbsent(ticket.key, ticket) : null;
-    return other == null ? ticket : new Lookup.Loading<>(other, other.outcome);
+    K own = codec.copyKey(key);
+    var outcome = new CompletableFuture<@Nullable Object>();
+    var other = purpose == Ticket.Purpose.MISS ? running.putIfAbsent(own, outcome) : null;
+    if (other != null) {
+      return new Lookup.Loading<>(other, other);
+    }
+    return new VoidTicket<>(
+        outcome,
+        result -> {
+          running.remove(own, outcome);
+          outcome.complete(result);
+        });
   }
 
   /** Keeps later callers from sharing the key's running load. */
@@ -43,44 +49,5 @@ final class OfflineTickets<K> {
 
   void overtakeAll() {
     running.clear();
-  }
-
-  private final class OfflineTicket extends Ticket<K> {
-    final K key;
-    final CompletableFuture<@Nullable Object> outcome = new CompletableFuture<>();
-
-    OfflineTicket(K key) {
-      this.key = key;
-    }
-
-    @Override
-    public Reply<Redemption> redeem(
-        Object value, Expiry onCreate, Expiry onUpdate, @Nullable List<String> tags) {
-      return Reply.of(Redemption.OVERTAKEN);
-    }
-
-    @Override
-    public @Nullable Claim<K> claim(boolean wait) {
-      return null;
-    }
-
-    @Override
-    public boolean isVoid() {
-      return true;
-    }
-
-    @Override
-    public void postpone(long millis) {}
-
-    @Override
-    public void release(Object result) {
-      running.remove(key, this);
-      outcome.complete(result);
-    }
-
-    @Override
-    public Object resource() {
-      return this;
-    }
   }
 }

@@ -12,6 +12,7 @@ import dev.mayfly.internal.store.Selection;
 import dev.mayfly.internal.store.Store;
 import dev.mayfly.internal.store.StoredEntry;
 import dev.mayfly.internal.store.Ticket;
+import dev.mayfly.internal.store.VoidTicket;
 import dev.mayfly.internal.store.WriteMode;
 import dev.mayfly.internal.time.Expiry;
 import dev.mayfly.redis.format.Format;
@@ -151,7 +152,7 @@ final class BroadcastStore<K, V> implements Store<K, V> {
         .map(
             lookup ->
                 lookup instanceof Ticket<K> ticket && subscribers.isSuspended()
-                    ? new SuspendedTicket<>(ticket)
+                    ? new VoidTicket<>(ticket.resource(), ticket::release)
                     : lookup);
   }
 

@@ -1,18 +1,18 @@
-package dev.mayfly.redis.broadcast;
+package dev.mayfly.internal.store;
 
-import dev.mayfly.internal.store.Claim;
-import dev.mayfly.internal.store.Reply;
-import dev.mayfly.internal.store.Ticket;
 import dev.mayfly.internal.time.Expiry;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Stores nothing, but lets concurrent misses share a load just when the source has no cache. */
-final class SuspendedTicket<K> extends Ticket<K> {
-  private final Ticket<K> ticket;
+public final class VoidTicket<K> extends Ticket<K> {
+  private final Object resource;
+  private final Consumer<Object> onRelease;
 
-  SuspendedTicket(Ticket<K> ticket) {
-    this.ticket = ticket;
+  public VoidTicket(Object resource, Consumer<Object> onRelease) {
+    this.resource = resource;
+    this.onRelease = onRelease;
   }
 
   @Override
@@ -36,11 +36,11 @@ final class SuspendedTicket<K> extends Ticket<K> {
 
   @Override
   public void release(Object outcome) {
-    ticket.release(outcome);
+    onRelease.accept(outcome);
   }
 
   @Override
   public Object resource() {
-    return ticket.resource();
+    return resource;
   }
 }
