@@ -8,7 +8,9 @@ import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.mayfly.Lifetime;
 import dev.mayfly.MayflyCache;
+import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +18,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import javax.cache.CacheException;
+import javax.cache.integration.CompletionListenerFuture;
 import javax.cache.processor.EntryProcessor;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -225,5 +229,22 @@ class NestedCallTest extends Rig {
     } else {
       below(frames - 1, call);
     }
+  }
+
+  @Test
+  @Tag(HEAP)
+  void expiryListenerMayReadAKeyOfTheBulkLoadThatFoundItsEntryDead() {
+    settings.put("mayfly.hz", "0");
+    var listener = new Recorder();
+    var cache = open(readThrough().withExpireAfterWrite(TTL));
+    cache.put(NEIGHBOUR, 1L);
+    clock.advance(TTL);
+    listener.onEvent = event -> cache.get(KEY);
+    cache.registerCacheEntryListener(listener.listening(true));
+    var loaded = new CompletionListenerFuture();
+
+    cache.loadAll(new LinkedHashSet<>(List.of(KEY, NEIGHBOUR)), false, loaded);
+
+    assertThat(loaded).succeedsWithin(Duration.ofMinutes(1));
   }
 }

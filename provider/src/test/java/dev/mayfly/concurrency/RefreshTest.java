@@ -264,4 +264,18 @@ class RefreshTest extends Rig {
 
     assertThat(ones.keySet()).allMatch(key -> cache.computeIfAbsent(key, DEFAULT, due -> 2L) == 2);
   }
+
+  @Test
+  @Tag(HEAP)
+  void refreshThatAFullCacheRefusesWaitsLikeOneThatFailed() {
+    var cache =
+        due(
+            readThrough()
+                .withRefreshBy(RefreshBy.CALLER)
+                .withMaxWeight(10, (key, value) -> value.intValue())
+                .withEviction(false));
+
+    assertThat(List.of(cache.get(KEY), cache.get(KEY))).containsOnly(1L);
+    assertThat(backend.loads).hasValue(1);
+  }
 }

@@ -67,11 +67,11 @@ class TagsTest extends Rig {
   @Test
   void refreshAndChangeOfDeadlineKeepTags() {
     var cache = open(PLAIN.withRefreshAfterWrite(MINUTE));
-    cache.tagged("t").put(KEY, 1L);
+    cache.tagged("t", "u").put(KEY, 1L);
     cache.expire(KEY, Duration.ofHours(1));
     clock.advance(MINUTE);
 
-    assertThat(cache.computeIfAbsent(KEY, DEFAULT, key -> 2L)).isEqualTo(2);
+    assertThat(cache.tagged("u").computeIfAbsent(KEY, DEFAULT, key -> 2L)).isEqualTo(2);
     assertThat(cache.invalidateTag("t")).isOne();
   }
 

@@ -85,9 +85,9 @@ final class Load<K, V> {
     return twin;
   }
 
-  /** A refresh that brings no tags keeps the entry's. */
+  /** A refresh keeps the entry's tags, unless a method works them out from its new result. */
   @Nullable List<String> tagsToStore() {
-    return old != null && tags.isEmpty() ? null : tags;
+    return (old != null && (origin != Origin.METHOD || tags.isEmpty())) ? null : tags;
   }
 
   Ticket<K> ticket() {

@@ -6,6 +6,7 @@ import dev.mayfly.CacheFullException;
 import dev.mayfly.internal.cache.Load.Origin;
 import dev.mayfly.internal.store.Claim;
 import dev.mayfly.internal.store.Codec;
+import dev.mayfly.internal.store.Hold;
 import dev.mayfly.internal.store.Lookup;
 import dev.mayfly.internal.store.Reply;
 import dev.mayfly.internal.store.Store;
@@ -145,11 +146,16 @@ final class Loads<K, V> {
   }
 
   private Reply<Void> askEach(List<Load<K, V>> loads, int from) {
+    // Asking can find an entry dead, whose listener may want a key that is granted already.
+    Hold asking = Hold.unnamed();
     try {
+      asking.enter();
       return Reply.ofEach(loads.subList(from, loads.size()), load -> ask(load, /* wait= */ false));
     } catch (Error e) {
       loads.forEach(load -> fail(load, e));
       throw e;
+    } finally {
+      asking.exit();
     }
   }
 
@@ -331,6 +337,9 @@ final class Loads<K, V> {
   private @Nullable Void endIfTolerated(Load<K, V> load, RuntimeException failure) {
     if (!tolerates(load, failure)) {
       throw failure;
+    } else if (load.old != null) {
+      // The entry is still due, and without a pause every read would load it again.
+      fail(load, failure);
     }
     load.end();
     return null;

@@ -14,6 +14,21 @@ public abstract class Hold {
   private @Nullable Hold older;
   private @Nullable Hold newer;
 
+  /**
+   * Returns a hold that nobody waits for by name, which makes a worker run incidental listeners.
+   */
+  public static Hold unnamed() {
+    return new Hold() {
+      @Override
+      Object pin() {
+        return this;
+      }
+
+      @Override
+      void unpin(Object resource) {}
+    };
+  }
+
   /** Returns the current thread's holds. */
   static List<Hold> all() {
     List<Hold> holds = new ArrayList<>();
