@@ -272,8 +272,9 @@ class RefreshTest extends Rig {
         due(
             readThrough()
                 .withRefreshBy(RefreshBy.CALLER)
-                .withMaxWeight(10, (key, value) -> value.intValue())
+                .withMaxWeight(LOADED, (key, value) -> value.intValue())
                 .withEviction(false));
+    cache.put("other", 1L);
 
     assertThat(List.of(cache.get(KEY), cache.get(KEY))).containsOnly(1L);
     assertThat(backend.loads).hasValue(1);

@@ -387,9 +387,7 @@ final class Loads<K, V> {
             change.commit();
           }
         } catch (CacheFullException e) {
-          if (!tolerates(load, e)) {
-            throw e;
-          }
+          endIfTolerated(load, e);
         }
       }
       if (!written.isEmpty()) {
