@@ -37,8 +37,9 @@ final class CoreOnRedis {
       results.getSummary().printFailuresTo(new PrintWriter(failures));
       assertThat(failures.toString()).isEmpty();
       assertThat(results.getSummary().getTestsSucceededCount()).isEqualTo(481);
-      assertThat(use.reachedServer).as("tests that reached the server").isEqualTo(350);
-      assertThat(use.usedEntries).as("tests that read or wrote entries").isEqualTo(220);
+      // Floors, since a command sent in the background counts for whichever test is running.
+      assertThat(use.reachedServer).as("reached the server").isGreaterThanOrEqualTo(350);
+      assertThat(use.usedEntries).as("read or wrote entries").isGreaterThanOrEqualTo(220);
     }
   }
 }
